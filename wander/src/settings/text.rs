@@ -1,8 +1,9 @@
 //! Settings files as editors save them.
 
-use alloc::string::String;
-use alloc::vec::Vec;
+use alloc::borrow::Cow;
 use core::fmt;
+
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 use super::Wander;
 use crate::limits;
@@ -32,15 +33,14 @@ impl Wander {
 
 /// Every key and value is ASCII. So a letter of some other encoding is either in a comment, where
 /// it is not missed, or makes an error of the word that it is in.
-fn decode(bytes: &[u8]) -> String {
-    let unit = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8_lossy(bytes).into_owned(),
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    // A byte order mark overrides this. Without one, the zero half of a letter shows UTF-16.
+    let encoding = match bytes {
+        [1..=0x7F, 0, ..] => UTF_16LE,
+        [0, 1..=0x7F, ..] => UTF_16BE,
+        _ => UTF_8,
     };
-    // Half a unit is a file cut short, which must not pass for a whole one.
-    let read = |pair: &[u8]| pair.try_into().map_or(0xFFFD, unit);
-    String::from_utf16_lossy(&bytes.chunks(2).map(read).collect::<Vec<_>>())
+    encoding.decode(bytes).0
 }
 
 /// Why [`Wander::parse`] failed. `E` is the error of the file's format.
