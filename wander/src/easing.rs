@@ -4,7 +4,8 @@
 //! seconds, in which every acceleration gives the same curve. Only IEEE arithmetic and `libm` are
 //! used, so that every platform gives the same bits.
 
-use crate::leg::LONGEST;
+/// The longest leg, in nanoseconds (146 years) and in subticks. Two of them fit a `u64`.
+pub(crate) const LONGEST: u64 = 1 << 62;
 
 /// Ticks in which the gap shrinks by a factor of e.
 const LAG: f64 = 16.0;

@@ -5,11 +5,8 @@
 
 use glam::DVec2;
 
-use crate::easing::{self, Easing, Progress};
+use crate::easing::{self, Easing, LONGEST, Progress};
 use crate::point::{join, narrow, split, widen};
-
-/// The longest leg, in nanoseconds (146 years) and in subticks. Two of them fit a `u64`.
-pub(crate) const LONGEST: u64 = 1 << 62;
 
 /// Nanoseconds between the looks that a wanderer with no speed takes at its settings.
 pub(crate) const POLL: u64 = 100_000_000;

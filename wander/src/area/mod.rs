@@ -1,135 +1,15 @@
-//! The shape that a wanderer keeps to, as the caller describes it.
+//! The part of the world that a wanderer keeps to.
 
+#[cfg(feature = "alloc")]
+mod corners;
+#[cfg(feature = "alloc")]
+mod edge;
 #[cfg(feature = "alloc")]
 mod polygon;
 mod region;
+mod shape;
 #[cfg(feature = "alloc")]
 mod trapezoid;
 
-#[cfg(feature = "alloc")]
-use alloc::vec::Vec;
-
 pub(crate) use region::{Region, circle};
-
-/// Where a wanderer picks its targets, relative to its home. Every part is equally likely.
-///
-/// An area is checked by [`WanderBuilder::build`](crate::WanderBuilder::build).
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
-pub struct Area(Shape);
-
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename_all = "snake_case", deny_unknown_fields)
-)]
-enum Shape {
-    Rect {
-        width: f32,
-        height: f32,
-    },
-    Circle {
-        radius: f32,
-    },
-    Ring {
-        inner: f32,
-        outer: f32,
-    },
-    #[cfg(feature = "alloc")]
-    Polygon {
-        outline: Corners,
-        #[cfg_attr(feature = "serde", serde(default, deserialize_with = "capped::holes"))]
-        holes: Vec<Corners>,
-    },
-}
-
-#[cfg(all(feature = "alloc", feature = "serde"))]
-mod capped;
-
-/// A closed chain of points.
-#[cfg(feature = "alloc")]
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
-struct Corners(
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "capped::corners"))] Vec<[f32; 2]>,
-);
-
-impl Area {
-    pub(crate) const DEFAULT_SIZE: [f32; 2] = [500.0, 300.0];
-
-    /// A rectangle centred on the home.
-    #[must_use]
-    pub const fn rect(width: f32, height: f32) -> Self {
-        Self(Shape::Rect { width, height })
-    }
-
-    /// A disc centred on the home.
-    #[must_use]
-    pub const fn circle(radius: f32) -> Self {
-        Self(Shape::Circle { radius })
-    }
-
-    /// The band between two radii around the home.
-    #[must_use]
-    pub const fn ring(inner: f32, outer: f32) -> Self {
-        Self(Shape::Ring { inner, outer })
-    }
-
-    /// A polygon, which may be concave. Needs the `alloc` feature.
-    ///
-    /// The corners are relative to the home and may run either way round. The last may repeat the
-    /// first.
-    #[cfg(feature = "alloc")]
-    #[must_use]
-    pub fn polygon(outline: impl IntoIterator<Item: Into<[f32; 2]>>) -> Self {
-        Self::polygon_with_holes(outline, core::iter::empty::<[[f32; 2]; 0]>())
-    }
-
-    /// A [polygon](Self::polygon) with holes, which touch neither the outline nor each other.
-    #[cfg(feature = "alloc")]
-    #[must_use]
-    pub fn polygon_with_holes(
-        outline: impl IntoIterator<Item: Into<[f32; 2]>>,
-        holes: impl IntoIterator<Item: IntoIterator<Item: Into<[f32; 2]>>>,
-    ) -> Self {
-        // One corner too many is enough for `build` to refuse.
-        let mut room = crate::limits::CORNERS + 1;
-        let outline = Corners::take(outline, &mut room);
-        let holes = holes
-            .into_iter()
-            .map_while(|hole| (room > 0).then(|| Corners::take(hole, &mut room)))
-            .collect();
-        Self(Shape::Polygon { outline, holes })
-    }
-}
-
-impl Default for Area {
-    /// A rectangle of 500 by 300.
-    fn default() -> Self {
-        let [width, height] = Self::DEFAULT_SIZE;
-        Self::rect(width, height)
-    }
-}
-
-#[cfg(feature = "alloc")]
-impl Corners {
-    fn take(points: impl IntoIterator<Item: Into<[f32; 2]>>, room: &mut usize) -> Self {
-        let corners = Self(points.into_iter().take(*room).map(Into::into).collect());
-        *room -= corners.cost();
-        corners
-    }
-
-    /// Its share of the limit. An empty chain counts too, or a list of them could be endless.
-    fn cost(&self) -> usize {
-        self.0.len().max(1)
-    }
-}
+pub use shape::Area;

@@ -4,15 +4,13 @@ use alloc::vec::Vec;
 
 use glam::DVec2;
 
-use super::Corners;
+use super::corners::Corners;
+use super::edge::{Edge, bottom, encloses, is_on, meet, side, top};
 use super::trapezoid::Trapezoids;
 use crate::dice::Dice;
 use crate::error::check;
 use crate::point::{narrow, widen};
 use crate::{Error, Fault, limits};
-
-/// Start and end.
-pub(super) type Edge = [DVec2; 2];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Polygon {
@@ -132,36 +130,4 @@ fn check_holes(outline: &[Edge], holes: &[Vec<Edge>]) -> Result<(), Error> {
         }
     }
     Ok(())
-}
-
-pub(super) fn bottom([start, end]: Edge) -> f64 {
-    start.y.min(end.y)
-}
-
-pub(super) fn top([start, end]: Edge) -> f64 {
-    start.y.max(end.y)
-}
-
-/// Positive if `point` is left of the line through the edge, negative if right.
-fn side([start, end]: Edge, point: DVec2) -> f64 {
-    (end - start).perp_dot(point - start)
-}
-
-fn is_on(edge @ [start, end]: Edge, point: DVec2) -> bool {
-    side(edge, point) == 0.0 && (start - point).dot(end - point) <= 0.0
-}
-
-fn meet(a: Edge, b: Edge) -> bool {
-    let straddles = |line: Edge, [start, end]: Edge| side(line, start) * side(line, end) < 0.0;
-    let touches = |line: Edge, [start, end]: Edge| is_on(line, start) || is_on(line, end);
-    (straddles(a, b) && straddles(b, a)) || touches(a, b) || touches(b, a)
-}
-
-/// Whether a ray from `point` along +X crosses an odd number of edges.
-fn encloses(edges: &[Edge], point: DVec2) -> bool {
-    let crossed = edges.iter().filter(|&&edge @ [start, end]| {
-        let rises = end.y > point.y;
-        (start.y > point.y) != rises && (side(edge, point) > 0.0) == rises
-    });
-    crossed.count() % 2 == 1
 }

@@ -6,7 +6,7 @@ use glam::DVec2;
 
 #[cfg(feature = "alloc")]
 use super::polygon::Polygon;
-use super::{Area, Shape};
+use super::shape::{Area, Shape};
 use crate::dice::Dice;
 use crate::error::check;
 use crate::point::widen;

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use glam::DVec2;
 
-use super::polygon::{Edge, bottom, top};
+use super::edge::{Edge, bottom, top};
 use crate::dice::Dice;
 
 /// Never empty.

@@ -2,8 +2,8 @@
 
 use super::OwnSpeed;
 use super::update::SHORTEST_CAUGHT_UP_REST;
+use crate::easing::LONGEST;
 use crate::error::check;
-use crate::leg::LONGEST;
 use crate::point::{narrow, widen};
 use crate::{Activity, Error, Wander, Wanderer};
 

@@ -8,7 +8,8 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::OwnSpeed;
-use crate::leg::{Ending, LONGEST, Leg};
+use crate::easing::LONGEST;
+use crate::leg::{Ending, Leg};
 use crate::point::{join, split};
 use crate::{Activity, Wanderer, limits};
 

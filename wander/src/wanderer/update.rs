@@ -5,7 +5,8 @@ use core::time::Duration;
 use glam::DVec2;
 
 use crate::dice::Dice;
-use crate::leg::{Ending, LONGEST, POLL, nanoseconds};
+use crate::easing::LONGEST;
+use crate::leg::{Ending, POLL, nanoseconds};
 use crate::point::{narrow, widen};
 use crate::{Activity, Event, Hooks, Outcome, Wander, Wanderer, limits, target};
 
