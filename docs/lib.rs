@@ -25,6 +25,10 @@ mod wander {}
 mod anim {}
 
 #[cfg(doctest)]
+#[doc = include_str!("anim-animator.md")]
+mod anim_animator {}
+
+#[cfg(doctest)]
 #[doc = include_str!("anim-files.md")]
 mod anim_files {}
 

@@ -12,8 +12,15 @@ if [ -f "$data/phaser/traces.jsonl" ]; then
 else
   echo "skipped: no Phaser traces in $data"
 fi
-if [ -d "$data/sheets" ]; then
-  python3 .ci/checks/anim_sheets.py "$data/sheets" cargo run --locked --quiet --example sheet -- --json
+for folder in sheets more-sheets; do
+  if [ -d "$data/$folder" ]; then
+    python3 .ci/checks/anim_sheets.py "$data/$folder" cargo run --locked --quiet --example sheet -- --json
+  else
+    echo "skipped: no $folder in $data"
+  fi
+done
+if [ -d "$data/aseprite" ] && [ -d "$data/more-sheets" ] && [ -d ../shared/cases/sheets ]; then
+  cargo test --locked --quiet -p anim --all-features --test shared_data -- --ignored
 else
-  echo "skipped: no sheets in $data"
+  echo "skipped: no Aseprite files, more-sheets or cases in ../shared"
 fi

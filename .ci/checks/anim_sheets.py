@@ -32,19 +32,25 @@ def starling(path: Path) -> Json:
     return {"frames": frames, "clips": []}
 
 
-def packed(data: Json) -> Json:
+def packed(data: Json, others: list[Json]) -> Json:
     raw: list[Json] = []
-    for page in data.get("textures", [data]):
+    for page in data.get("textures", [data, *others]):
         listed: Any = page["frames"]
         raw += listed if isinstance(listed, list) else [{**v, "filename": k} for k, v in listed.items()]
     clips: list[Json] = []
-    for tag in data.get("meta", {}).get("frameTags", []):
+    tags: list[Json] = data.get("meta", {}).get("frameTags", [])
+    # In the one such export, the frames are named `tag:number`.
+    from_several_files: bool = any(a["from"] > b["from"] for a, b in zip(tags, tags[1:]))
+    for tag in tags:
         used: list[Json] = raw[tag["from"] : tag["to"] + 1]
+        if from_several_files:
+            used = [f for f in raw if f["filename"].rpartition(":")[0] == tag["name"]]
         earlier: int = sum(c["key"].split("#")[0] == tag["name"] for c in clips)
         key: str = f"{tag['name']}#{earlier + 1}" if earlier else tag["name"]
         clips.append(clip(key, [f["filename"] for f in used], [f["duration"] for f in used], tag["direction"]))
-    for key, names in data.get("animations", {}).items():
-        clips.append(clip(key, names, [1000 / 24] * len(names)))
+    for file in [data, *others]:
+        for key, names in file.get("animations", {}).items():
+            clips.append(clip(key, names, [1000 / 24] * len(names)))
     frames = [frame(f["filename"], *(f["frame"][side] for side in "xywh"), f.get("rotated", False)) for f in raw]
     return {"frames": frames, "clips": clips}
 
@@ -66,7 +72,10 @@ def expected(path: Path) -> Json | None:
     if path.suffix == ".xml":
         return starling(path)
     data: Json = json.loads(path.read_bytes())
-    return phaser(data) if "anims" in data else packed(data)
+    if "anims" in data:
+        return phaser(data)
+    related: list[Path] = [path.with_name(name) for name in data.get("meta", {}).get("related_multi_packs", [])]
+    return packed(data, [json.loads(other.read_bytes()) for other in related if other.exists()])
 
 
 def same(a: Any, b: Any) -> bool:

@@ -45,6 +45,8 @@ pub struct Region {
     pub size: [u32; 2],
     /// Whether it was packed turned a quarter clockwise.
     pub rotated: bool,
+    /// Whether it is shown with left and right swapped, and whether upside down.
+    pub flipped: [bool; 2],
     /// Where its top left corner belongs within the untrimmed picture.
     pub offset: [i32; 2],
     /// Width and height of the untrimmed picture.
@@ -184,6 +186,11 @@ impl Atlas {
             .collect()
     }
 
+    #[cfg(any(feature = "aseprite-json", feature = "texture-packer"))]
+    pub(crate) fn slices_mut(&mut self) -> &mut [Slice] {
+        &mut self.slices
+    }
+
     pub(crate) fn find(&self, key: &str, name: &str) -> Result<u32, Error> {
         self.number(name).ok_or_else(|| Error::MissingFrame {
             key: key.into(),
@@ -221,10 +228,27 @@ impl Region {
             position,
             size,
             rotated: false,
+            flipped: [false; 2],
             offset: [0, 0],
             source_size: size,
             pivot: None,
             duration: None,
+        }
+    }
+
+    /// Flips the whole untrimmed picture, so a trimmed one also moves.
+    #[cfg(any(
+        feature = "aseprite-json",
+        feature = "starling",
+        feature = "texture-packer"
+    ))]
+    pub(crate) fn flip(&mut self, flipped: [bool; 2]) {
+        self.flipped = flipped;
+        for axis in (0..2).filter(|&axis| flipped[axis]) {
+            let room = self.source_size[axis]
+                .cast_signed()
+                .saturating_sub_unsigned(self.size[axis]);
+            self.offset[axis] = room.saturating_sub(self.offset[axis]);
         }
     }
 
@@ -240,7 +264,7 @@ impl Region {
     }
 
     /// The texture coordinates, from 0 to 1 with v down, of the upright picture's corners: top left,
-    /// top right, bottom right, bottom left. Rotation is undone by them.
+    /// top right, bottom right, bottom left. They undo rotation, and apply `flipped`.
     #[must_use]
     #[expect(
         clippy::cast_precision_loss,
@@ -255,6 +279,12 @@ impl Region {
         let ([left, right], [top, bottom]) = (edges(0), edges(1));
         let mut corners = [[left, top], [right, top], [right, bottom], [left, bottom]];
         corners.rotate_left(self.rotated.into());
+        if self.flipped[0] {
+            corners = [1, 0, 3, 2].map(|corner| corners[corner]);
+        }
+        if self.flipped[1] {
+            corners.reverse();
+        }
         corners
     }
 }

@@ -4,7 +4,7 @@ use crate::{
     ClipFault, ClipId, Error, Frame, IntoFrame, Settings, limits, settings::setters, time,
 };
 use alloc::{string::String, vec::Vec};
-use core::time::Duration;
+use core::{ops::RangeInclusive, time::Duration};
 
 /// A named run of frames, and how to play it. [`Library::add`](crate::Library::add) checks it.
 ///
@@ -23,6 +23,7 @@ pub struct Clip {
     /// One for each frame.
     pub(crate) own_times: Vec<Option<Duration>>,
     pub(crate) markers: Vec<(usize, String)>,
+    ranges: Vec<(RangeInclusive<usize>, String)>,
     pub(crate) settings: Settings,
     /// The first mistake made while building, kept so that the builder needs no `Result`.
     fault: Option<ClipFault>,
@@ -37,6 +38,7 @@ impl Clip {
             frames: Vec::new(),
             own_times: Vec::new(),
             markers: Vec::new(),
+            ranges: Vec::new(),
             settings: Settings::default(),
             fault: None,
         };
@@ -104,6 +106,22 @@ impl Clip {
         self
     }
 
+    /// Names a run of frames, such as a hit or cancel window. An [`Animator`](crate::Animator)
+    /// reports entering it as [`RangeStart`](crate::EventKind::RangeStart), and leaving it in any
+    /// way as [`RangeEnd`](crate::EventKind::RangeEnd). Ranges of one name that touch count as one.
+    #[must_use]
+    pub fn marker_range(mut self, indices: RangeInclusive<usize>, name: impl Into<String>) -> Self {
+        let (frames, index) = (self.frames.len(), *indices.end());
+        if indices.is_empty() {
+            return self.fail(ClipFault::EmptyRange);
+        }
+        if index >= frames {
+            return self.fail(ClipFault::NoSuchIndex { index, frames });
+        }
+        self.ranges.push((indices, name.into()));
+        self
+    }
+
     /// Moves every frame to this sheet, so that clips from several files can share a library.
     #[must_use]
     pub fn sheet(mut self, sheet: u16) -> Self {
@@ -149,6 +167,13 @@ impl Clip {
         self.markers
             .iter()
             .map(|(index, name)| (*index, name.as_str()))
+    }
+
+    /// Each marker range's positions and name, in the order they were added.
+    pub fn marker_ranges(&self) -> impl Iterator<Item = (RangeInclusive<usize>, &str)> {
+        self.ranges
+            .iter()
+            .map(|(indices, name)| (indices.clone(), name.as_str()))
     }
 
     /// How long each frame is shown, first to last.
@@ -198,14 +223,23 @@ impl Clip {
             time::LONGEST => return Err(ClipFault::TooLong),
             _ => {}
         }
-        let mut marked: Vec<usize> = self.markers().map(|(index, _)| index).collect();
-        marked.sort_unstable();
-        match marked
-            .chunk_by(PartialEq::eq)
-            .find(|same| same.len() > limits::FRAME_MARKERS)
-        {
-            Some(same) => Err(ClipFault::TooManyMarkers { index: same[0] }),
+        let markers = self.markers().map(|(index, _)| index..=index);
+        let ranges = self.marker_ranges().map(|(indices, _)| indices);
+        match first_crowded(markers).or_else(|| first_crowded(ranges)) {
+            Some(index) => Err(ClipFault::TooManyMarkers { index }),
             None => Ok(()),
         }
     }
+}
+
+/// The first position that is in more of the spans than a frame may have markers.
+fn first_crowded(spans: impl Iterator<Item = RangeInclusive<usize>>) -> Option<usize> {
+    let (mut starts, mut ends): (Vec<_>, Vec<_>) = spans.map(RangeInclusive::into_inner).unzip();
+    starts.sort_unstable();
+    ends.sort_unstable();
+    let excess = starts.into_iter().skip(limits::FRAME_MARKERS);
+    excess
+        .zip(ends)
+        .find(|(start, end)| start <= end)
+        .map(|(start, _)| start)
 }

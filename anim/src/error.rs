@@ -78,6 +78,30 @@ pub enum Error {
     NoClip,
     /// The chain already holds [`limits::CHAIN`] clips.
     ChainFull,
+    /// The library has no clip for one of a pose's directions, nor for its mirror image.
+    #[non_exhaustive]
+    MissingClip {
+        /// The pose's name.
+        pose: String,
+        /// The key that was looked for.
+        key: String,
+        /// The most similar key, unless the library is empty.
+        nearest: Option<String>,
+    },
+    /// The animator has no pose with this name.
+    #[non_exhaustive]
+    UnknownPose {
+        /// The name that was asked for.
+        name: String,
+        /// The most similar name, unless there are no poses.
+        nearest: Option<String>,
+    },
+    /// An animator's settings are out of range, or contradict each other.
+    #[non_exhaustive]
+    InvalidAnimator {
+        /// What is wrong, in words.
+        cause: String,
+    },
 }
 
 /// Why a clip is not playable.
@@ -122,6 +146,8 @@ pub enum ClipFault {
         /// Its position in the clip.
         index: usize,
     },
+    /// A marker range ends before it starts.
+    EmptyRange,
 }
 
 impl fmt::Display for Error {
@@ -156,9 +182,7 @@ impl fmt::Display for Error {
                 nearest,
             } => {
                 write!(f, "clip `{key}`: the atlas has no frame `{frame}`")?;
-                nearest
-                    .iter()
-                    .try_for_each(|nearest| write!(f, "; the nearest is `{nearest}`"))
+                suggest(f, nearest.as_deref())
             }
             Self::MissingTexture { key, texture } => {
                 write!(
@@ -183,8 +207,21 @@ impl fmt::Display for Error {
             }
             Self::NoClip => f.write_str("the player has no clip yet; call `play` first"),
             Self::ChainFull => write!(f, "the chain is full: it holds {} clips", limits::CHAIN),
+            Self::MissingClip { pose, key, nearest } => {
+                write!(f, "pose `{pose}`: there is no clip `{key}`")?;
+                suggest(f, nearest.as_deref())
+            }
+            Self::UnknownPose { name, nearest } => {
+                write!(f, "there is no pose `{name}`")?;
+                suggest(f, nearest.as_deref())
+            }
+            Self::InvalidAnimator { cause } => write!(f, "the animator cannot be built: {cause}"),
         }
     }
+}
+
+fn suggest(f: &mut fmt::Formatter<'_>, nearest: Option<&str>) -> fmt::Result {
+    nearest.map_or(Ok(()), |nearest| write!(f, "; the nearest is `{nearest}`"))
 }
 
 impl fmt::Display for ClipFault {
@@ -211,6 +248,7 @@ impl fmt::Display for ClipFault {
                     limits::TIME_SCALE
                 )
             }
+            Self::EmptyRange => f.write_str("a marker range ends before it starts"),
             Self::NoTime => f.write_str("its frames take no time; give at least one a duration"),
             Self::TooLong => f.write_str("its frames take more than the limit of 146 years"),
             Self::TimeCount { frames } => {

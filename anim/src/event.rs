@@ -41,6 +41,11 @@ pub enum EventKind {
     /// Events were cut off here, at [`EVENTS_PER_UPDATE`](crate::limits::EVENTS_PER_UPDATE) or
     /// [`WAITING_EVENTS`](crate::limits::WAITING_EVENTS). The player itself missed nothing.
     CutOff,
+    /// A [marker range](crate::Clip::marker_range) was entered. It follows the `Start` or `Update`
+    /// of that frame. Only an [`Animator`](crate::Animator) reports ranges.
+    RangeStart(MarkerId),
+    /// A marker range was left. It follows the `Update`, `Complete`, `Stop` or `Restart` that left it.
+    RangeEnd(MarkerId),
 }
 
 impl Event {

@@ -10,8 +10,10 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod animator;
 mod atlas;
 mod clip;
+mod cues;
 mod error;
 mod event;
 mod frame;
@@ -29,6 +31,7 @@ mod sheet;
 mod time;
 mod track;
 
+pub use animator::{Animator, AnimatorBuilder, AnimatorEvents, AnimatorState, Pose};
 pub use atlas::{Atlas, Page, Rect, Region, Slice, SliceKey};
 pub use clip::Clip;
 pub use error::{ClipFault, Error};

@@ -7,7 +7,7 @@ use crate::{
     track::Track,
 };
 use alloc::{borrow::ToOwned, string::String, vec, vec::Vec};
-use core::{fmt, mem};
+use core::{fmt, mem, ops::RangeInclusive};
 
 /// Checked clips, by key.
 ///
@@ -121,6 +121,21 @@ impl Library {
         self.replace(marked).map(drop)
     }
 
+    /// Names a run of frames of a clip that is already here, as [`Clip::marker_range`] does. It
+    /// counts as a [`replace`](Self::replace).
+    ///
+    /// # Errors
+    /// If there is no such clip or frame. The library is then unchanged.
+    pub fn add_marker_range<'a>(
+        &mut self,
+        clip: impl Into<ClipRef<'a>>,
+        indices: RangeInclusive<usize>,
+        name: impl Into<String>,
+    ) -> Result<(), Error> {
+        let clip = self.find(clip.into())?.clip.clone();
+        self.replace(clip.marker_range(indices, name)).map(drop)
+    }
+
     /// Takes a clip out, in time that grows with the library.
     ///
     /// # Errors
@@ -187,6 +202,10 @@ impl Library {
     #[must_use]
     pub fn is_empty(&self) -> bool {
         self.tracks.is_empty()
+    }
+
+    pub(crate) fn tracks(&self) -> &[Track] {
+        &self.tracks
     }
 
     #[inline]

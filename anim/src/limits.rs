@@ -3,8 +3,15 @@
 /// Frames in one clip.
 pub const CLIP_FRAMES: usize = 65_535;
 
-/// Markers on one frame of a clip.
+/// Markers on one frame of a clip, and also marker ranges over one frame.
 pub const FRAME_MARKERS: usize = 255;
+
+/// Marker ranges of different names over one frame, in the library of an
+/// [`Animator`](crate::Animator).
+pub const OPEN_RANGES: usize = 4;
+
+/// Poses in one [`by_speed`](crate::AnimatorBuilder::by_speed).
+pub const GAITS: usize = 255;
 
 /// Clips waiting in one player's chain.
 pub const CHAIN: usize = 16_384;
@@ -21,7 +28,10 @@ pub const EVENTS_PER_UPDATE: usize = 10_000_000;
 /// The largest time scale.
 pub const TIME_SCALE: f64 = 1000.0;
 
-/// Bytes in a file: 64 MiB.
+/// Files that a multi-pack names.
+pub const PACK_FILES: usize = 1024;
+
+/// Bytes in a file, or in all the files of a multi-pack: 64 MiB.
 pub const FILE_BYTES: usize = 64 << 20;
 
 /// Levels of nesting in a JSON or XML file.

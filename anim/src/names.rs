@@ -25,8 +25,7 @@ pub fn numbered_names(
         .map(move |number| format!("{prefix}{number:0digits$}{suffix}"))
 }
 
-/// The stem and the digits of `run_07.png` or `run (07).png`. Either may be empty.
-pub(crate) fn split(name: &str) -> (&str, &str) {
+pub(crate) fn without_extension(name: &str) -> &str {
     const EXTENSIONS: [&str; 14] = [
         "png", "jpg", "jpeg", "gif", "bmp", "tga", "tif", "tiff", "webp", "svg", "psd", "swf",
         "ase", "aseprite",
@@ -36,10 +35,14 @@ pub(crate) fn split(name: &str) -> (&str, &str) {
             .iter()
             .any(|known| text.eq_ignore_ascii_case(known))
     };
-    let name = name
-        .rsplit_once('.')
+    name.rsplit_once('.')
         .filter(|(_, end)| is_extension(end))
-        .map_or(name, |(start, _)| start);
+        .map_or(name, |(start, _)| start)
+}
+
+/// The stem and the digits of `run_07.png` or `run (07).png`. Either may be empty.
+pub(crate) fn split(name: &str) -> (&str, &str) {
+    let name = without_extension(name);
     let bracketed = name
         .strip_suffix(')')
         .and_then(|open| open.rsplit_once('('));

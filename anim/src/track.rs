@@ -1,6 +1,6 @@
 //! A checked clip, laid out for playing.
 
-use crate::{Clip, ClipId, Error, Frame, MarkerId, time};
+use crate::{Clip, ClipId, Error, Frame, MarkerId, cues::Cues, time};
 use alloc::{boxed::Box, vec::Vec};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -10,6 +10,7 @@ pub(crate) struct Track {
     pub(crate) steps: Box<[Step]>,
     /// The sum of the steps' nanoseconds, above zero.
     pub(crate) total: u64,
+    pub(crate) cues: Cues,
     pub(crate) clip: Clip,
 }
 
@@ -20,6 +21,8 @@ pub(crate) struct Step {
     /// The sum of the earlier steps' nanoseconds.
     pub(crate) start: u64,
     pub(crate) markers: Vec<MarkerId>,
+    /// The marker ranges that it is in, sorted and without repeats.
+    pub(crate) ranges: Vec<MarkerId>,
 }
 
 impl Track {
@@ -34,16 +37,26 @@ impl Track {
                 nanos,
                 start: total,
                 markers: Vec::new(),
+                ranges: Vec::new(),
             });
             total += nanos;
         }
         for (index, name) in clip.markers() {
             steps[index].markers.push(MarkerId::of(name));
         }
+        for (indices, name) in clip.marker_ranges() {
+            let id = MarkerId::of(name);
+            for step in &mut steps[indices] {
+                if let Err(at) = step.ranges.binary_search(&id) {
+                    step.ranges.insert(at, id);
+                }
+            }
+        }
         Ok(Self {
             id: clip.id(),
             steps: steps.into(),
             total,
+            cues: Cues::new(&clip),
             clip,
         })
     }

@@ -183,6 +183,14 @@ fn draw(region: &Region, page: Option<&Image>, size: [u32; 2]) -> Image {
         let Some(page) = page else {
             return Some(STAND_IN);
         };
+        let flip = |axis: usize, at: u32| {
+            if region.flipped[axis] {
+                region.size[axis] - 1 - at
+            } else {
+                at
+            }
+        };
+        let (x, y) = (flip(0, x), flip(1, y));
         let [across, down] = if region.rotated {
             [region.size[1] - 1 - y, x]
         } else {

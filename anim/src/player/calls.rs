@@ -422,6 +422,17 @@ impl Player {
         self.settle();
     }
 
+    /// Sets or takes away the current play's own time scale.
+    pub(crate) fn set_play_scale(&mut self, scale: Option<Scale>) {
+        let factor = scale.map(Scale::factor);
+        if factor != self.overrides().time_scale {
+            let speed = self.speed();
+            self.edit().overrides.time_scale = factor;
+            self.change_speed(speed);
+            self.settle();
+        }
+    }
+
     /// Converts the running waits, which were timed at the speed `before`.
     fn change_speed(&mut self, before: Speed) {
         let speed = self.speed();

@@ -24,6 +24,7 @@ mod save;
 mod short_cut;
 mod skip;
 mod state;
+mod switch;
 mod timeline;
 mod update;
 
@@ -140,8 +141,18 @@ impl Player {
 
     /// Whether a clip has been started and has not ended, paused or not.
     #[inline]
-    fn is_active(&self) -> bool {
+    pub(crate) fn is_active(&self) -> bool {
         self.state.flags.any(Flags::ACTIVE)
+    }
+
+    /// Whether the running wait is used up, so that it moves on before any time passes.
+    pub(crate) fn is_due(&self) -> bool {
+        self.state.left.get() == 0
+    }
+
+    /// Whether it is active and past the delay.
+    pub(crate) fn has_started(&self) -> bool {
+        self.is_active() && !self.state.flags.any(Flags::IN_DELAY)
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
     state::{Countdown, Flags, State, Stop},
 };
 use crate::{
-    ClipFault, ClipId, Event, Frame, Overrides, Repeat, limits,
+    ClipFault, ClipId, Event, EventKind, Frame, Overrides, Repeat, limits,
     play::Request,
     time::{self, Scale},
 };
@@ -142,7 +142,7 @@ impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Capped<T> {
 }
 
 impl Saved {
-    fn restore(self) -> Result<Player, String> {
+    fn restore(mut self) -> Result<Player, String> {
         self.check()?;
         let scale = Scale::new(self.time_scale)
             .ok_or_else(|| format!("{}", ClipFault::TimeScale(self.time_scale)))?;
@@ -173,6 +173,12 @@ impl Saved {
         if let Some(stop) = self.stop {
             state.set_stop(stop);
         }
+        // An unread `Start` goes back to where it was held, since a turn treats it apart.
+        let start = state
+            .event(EventKind::Start)
+            .filter(|_| self.stage == Stage::Frame);
+        let is_unseen = self.events.pop_if(|last| Some(*last) == start).is_some();
+        state.flags.set(Flags::OWES_START, is_unseen);
         let plain = scale == Scale::ONE
             && self.overrides == Overrides::NONE
             && self.chain.is_empty()

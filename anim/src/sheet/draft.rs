@@ -1,6 +1,10 @@
 //! A sheet in the making.
 
-use super::{Format, LoadError, Sheet, Warning, WarningKind};
+use super::{
+    error::{LoadError, Warning, WarningKind},
+    format::Format,
+    loaded::Sheet,
+};
 use crate::{Atlas, Clip, Page, Region, Slice, limits, time};
 use alloc::{
     collections::BTreeMap,
@@ -15,6 +19,7 @@ pub(super) struct Draft {
     pub(super) atlas: Atlas,
     clips: Vec<Clip>,
     clip_frames: usize,
+    made_key_bytes: usize,
     warnings: Vec<Warning>,
     /// The first frame that was not on whole pixels.
     fractional: Option<String>,
@@ -112,6 +117,21 @@ impl Draft {
         Ok(())
     }
 
+    /// Keeps the limits for a key that the file does not spell out, and that `earlier` come before.
+    pub(super) fn count_key(&mut self, key: &str, earlier: usize) -> Result<(), LoadError> {
+        self.made_key_bytes += key.len();
+        if earlier >= limits::FILE_CLIPS {
+            Err(LoadError::too_large(limits::FILE_CLIPS, "clips"))
+        } else if self.made_key_bytes > limits::FILE_BYTES {
+            Err(LoadError::too_large(
+                limits::FILE_BYTES,
+                "bytes in the names of its clips",
+            ))
+        } else {
+            Ok(())
+        }
+    }
+
     /// Makes keys distinct and not empty: the second `fall` becomes `fall#2`. Keys that the file
     /// itself has are never taken.
     pub(super) fn separate_keys<'a>(
@@ -159,7 +179,7 @@ impl Draft {
             clips: self.clips,
             warnings: self.warnings,
             #[cfg(feature = "phaser")]
-            references: super::phaser::References::default(),
+            references: super::references::References::default(),
         }
     }
 }

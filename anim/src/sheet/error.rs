@@ -57,12 +57,12 @@ pub struct Warning {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum WarningKind {
-    /// A tag reaches outside the frames. Its clip was shortened or left out.
+    /// Some or all of a tag's frames are not in the sheet. Its clip was shortened or left out.
     TagOutOfRange,
     /// Tags did not count from the sheet's first frame, as in an export of several files, and were
     /// moved, or may need to be.
     TagsShifted,
-    /// Tags count frames in file order, and that is not the order of their numbers.
+    /// The frames are not in the order of their numbers.
     FrameOrder,
     /// A clip's key was repeated or empty, and it was given another.
     ClipRenamed,
@@ -76,6 +76,10 @@ pub enum WarningKind {
     Encoding,
     /// A setting or a part of the picture is not supported, and was left out.
     Unsupported,
+    /// The file can be read in more than one way. The message says which was taken.
+    Ambiguous,
+    /// A file of a multi-pack was not read, so its frames are missing.
+    MissingFile,
 }
 
 impl LoadError {

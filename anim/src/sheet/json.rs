@@ -1,8 +1,12 @@
 //! What the JSON formats share: telling them apart, and values that exporters write in several ways.
 
-use super::{Draft, LoadError, Place, Sheet, text};
+use super::{
+    error::{LoadError, Place},
+    text,
+};
 use crate::{limits, time};
 use alloc::{
+    borrow::Cow,
     format,
     string::{String, ToString},
     vec::Vec,
@@ -23,34 +27,78 @@ struct Outline {
     meta: Option<IgnoredAny>,
 }
 
-pub(super) fn read(text: &str, draft: Draft) -> Result<Sheet, LoadError> {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Atlas,
+    Animations,
+    OneAnimation,
+}
+
+/// What kind of file it is, and its text as valid JSON.
+pub(super) fn outline(text: &str) -> Result<(Kind, Cow<'_, str>), LoadError> {
+    const VERDICT: &str = "not valid JSON";
     check_size(text)?;
     if text.trim_start().starts_with('[') {
         return Err(LoadError::unknown_format(
             "it starts as a JSON list, and every format is an object",
         ));
     }
-    let outline: Outline = parse(text, "not valid JSON")?;
-    let one_animation = outline.key.is_some() && outline.frames.is_some() && outline.meta.is_none();
-    if outline.anims.is_some() || one_animation {
-        cfg_select! {
-            feature = "phaser" => { super::phaser::read(text, outline.anims.is_none(), draft) }
-            _ => { Err(super::Format::Phaser.disabled()) }
+    let (outline, text): (Outline, _) = match parse(text, VERDICT) {
+        Ok(outline) => (outline, text.into()),
+        // If this does not mend it, the first error is the nearer to the cause.
+        Err(error) => {
+            let mended = escape_control_characters(text);
+            (parse(&mended, VERDICT).map_err(|_| error)?, mended.into())
         }
+    };
+    let kind = if outline.anims.is_some() {
+        Kind::Animations
+    } else if outline.key.is_some() && outline.frames.is_some() && outline.meta.is_none() {
+        Kind::OneAnimation
     } else if outline.frames.is_some() || outline.textures.is_some() {
-        cfg_select! {
-            any(feature = "aseprite-json", feature = "texture-packer") => { super::packed::read(text, draft) }
-            _ => { Err(if text.contains("aseprite") { super::Format::AsepriteJson } else { super::Format::TexturePacker }.disabled()) }
-        }
+        Kind::Atlas
     } else {
-        Err(LoadError::unknown_format(
+        return Err(LoadError::unknown_format(
             "it is JSON, but has no `frames`, `textures` or `anims`",
-        ))
+        ));
+    };
+    Ok((kind, text))
+}
+
+/// Aseprite writes the line breaks and tabs of user data as they are, which JSON forbids. Each line
+/// break is put back after its string, so that later errors have the file's line numbers.
+fn escape_control_characters(text: &str) -> String {
+    let mut mended = String::with_capacity(text.len());
+    let (mut in_string, mut escaped, mut line_breaks) = (false, false, 0);
+    for character in text.chars() {
+        match character {
+            '\n' if in_string => {
+                mended.push_str("\\n");
+                line_breaks += 1;
+            }
+            '\r' if in_string => mended.push_str("\\r"),
+            '\t' if in_string => mended.push_str("\\t"),
+            _ => mended.push(character),
+        }
+        in_string ^= character == '"' && !escaped;
+        escaped = in_string && character == '\\' && !escaped;
+        if !in_string {
+            mended.extend(core::iter::repeat_n(
+                '\n',
+                core::mem::take(&mut line_breaks),
+            ));
+        }
     }
+    mended
+}
+
+/// At least as many as the text has.
+pub(super) fn count_values(text: &str) -> usize {
+    text.matches(',').count()
 }
 
 /// Bounds the memory of everything that follows, before any is taken.
-fn check_size(text: &str) -> Result<(), LoadError> {
+pub(super) fn check_size(text: &str) -> Result<(), LoadError> {
     let (mut depth, mut values, mut in_string, mut escaped) = (0_usize, 0, false, false);
     // In each list or object that is open. None has a use for more entries than an atlas has frames.
     let mut commas = [0; limits::FILE_NESTING + 1];

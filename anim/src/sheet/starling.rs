@@ -1,6 +1,12 @@
 //! Starling's and Sparrow's XML.
 
-use super::{Draft, Format, LoadError, Place, Sheet, draft::narrow, text};
+use super::{
+    draft::{Draft, narrow},
+    error::{LoadError, Place},
+    format::Format,
+    loaded::Sheet,
+    text,
+};
 use crate::{Page, Region, limits, names};
 use alloc::{
     collections::BTreeMap,
@@ -81,7 +87,7 @@ fn region<'a>(
     };
 
     let name = node.attribute("name").ok_or_else(|| missing("name"))?;
-    let rotated = attribute(node, "rotated", text::flag, "true or false")?.unwrap_or(false);
+    let rotated = flag(node, "rotated")?;
     let position = draft.pixels(name, [required("x")?, required("y")?])?;
     let mut size = draft.pixels(name, [either("width", "w")?, either("height", "h")?])?;
     if rotated {
@@ -99,6 +105,7 @@ fn region<'a>(
         region.offset =
             draft.signed_pixels(name, optional("frameX", "frameY")?.map(|edge| -edge))?;
     }
+    region.flip([flag(node, "flipX")?, flag(node, "flipY")?]);
     let (symbol, _) = names::split(name);
     if node.has_attribute("pivotX") || node.has_attribute("pivotY") {
         pivots.insert(symbol, optional("pivotX", "pivotY")?);
@@ -110,6 +117,10 @@ fn region<'a>(
         .get(symbol)
         .map(|pivot| [fraction(pivot, 0), fraction(pivot, 1)]);
     Ok(region)
+}
+
+fn flag(node: Node<'_, '_>, name: &str) -> Result<bool, LoadError> {
+    Ok(attribute(node, name, text::flag, "true or false")?.unwrap_or(false))
 }
 
 fn number(node: Node<'_, '_>, name: &str) -> Result<Option<f64>, LoadError> {

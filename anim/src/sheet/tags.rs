@@ -1,8 +1,7 @@
-//! Aseprite's tags, which both of its formats have.
+//! Aseprite's tags, which both of its formats have, and where the frames that they count are.
 
-use super::{Draft, LoadError, WarningKind};
 use crate::{Clip, Repeat};
-use alloc::string::String;
+use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 
 pub(super) struct Tag {
     pub(super) name: String,
@@ -14,6 +13,8 @@ pub(super) struct Tag {
     /// Aseprite's `repeat`: how often the frames are passed through, in whichever direction. 0 is
     /// for ever.
     pub(super) ways: u32,
+    /// The text of its user data.
+    pub(super) data: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -24,40 +25,79 @@ pub(super) enum Direction {
     PingPongReverse,
 }
 
-pub(super) fn add_clips(tags: &[Tag], draft: &mut Draft) -> Result<(), LoadError> {
-    let last = i64::try_from(draft.atlas.frames().len()).unwrap_or(i64::MAX) - 1;
-    for tag @ Tag { name, from, to, .. } in tags {
-        let inside = *from.max(&0)..=*to.min(&last);
-        if inside.is_empty() || inside != (*from..=*to) {
-            let outcome = if inside.is_empty() {
-                "left out"
-            } else {
-                "shortened"
-            };
-            let message = format_args!(
-                "tag `{name}` is on frames {from} to {to}, but the sheet has 0 to {last}; it was {outcome}"
-            );
-            draft.warn(WarningKind::TagOutOfRange, message);
+/// Where the frames of an atlas come from.
+#[derive(Default)]
+pub(super) struct Placement {
+    /// One for each frame of the atlas, by rising document.
+    pub(super) origins: Vec<Origin>,
+    /// The document of each tag.
+    pub(super) tag_documents: Vec<usize>,
+    /// The names of the layers that were exported apart, of one document after the other.
+    pub(super) layers: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    pub(super) document: usize,
+    pub(super) layer: Option<usize>,
+    /// The tag that it was exported for, if that is known.
+    pub(super) tag: Option<usize>,
+    /// As its document counts it.
+    pub(super) frame: i64,
+}
+
+impl Placement {
+    /// Documents of these lengths, with nothing left out.
+    pub(super) fn whole_documents(lengths: &[i64], tag_documents: Vec<usize>) -> Self {
+        let origins = lengths.iter().enumerate().flat_map(|(document, &length)| {
+            (0..length).map(move |frame| Origin {
+                document,
+                layer: None,
+                tag: None,
+                frame,
+            })
+        });
+        Self {
+            origins: origins.collect(),
+            tag_documents,
+            layers: Vec::new(),
         }
-        if inside.is_empty() {
-            continue;
-        }
-        if tag.direction.is_none() {
-            draft.warn(
-                WarningKind::Unsupported,
-                format_args!("tag `{name}` has an unknown direction, and plays forward"),
-            );
-        }
-        let clip = draft
-            .atlas
-            .clip_of(name, inside.filter_map(|number| u32::try_from(number).ok()));
-        draft.add_clip(tag.direct(clip))?;
     }
-    Ok(())
+
+    pub(super) fn has_several_documents(&self) -> bool {
+        self.origins
+            .last()
+            .is_some_and(|origin| origin.document > 0)
+    }
+
+    /// The second `arm` of a document is `arm#2`.
+    pub(super) fn distinct_layer_names(&self) -> Vec<String> {
+        let mut documents = BTreeMap::new();
+        for origin in &self.origins {
+            documents.insert(origin.layer, origin.document);
+        }
+        let mut uses = BTreeMap::new();
+        let name = |(layer, name): (usize, &String)| {
+            let count = uses
+                .entry((documents.get(&Some(layer)), name.clone()))
+                .or_insert(0);
+            *count += 1;
+            if *count == 1 {
+                name.clone()
+            } else {
+                format!("{name}#{count}")
+            }
+        };
+        self.layers.iter().enumerate().map(name).collect()
+    }
 }
 
 impl Tag {
-    fn direct(&self, clip: Clip) -> Clip {
+    pub(super) fn len(&self) -> i64 {
+        self.to - self.from + 1
+    }
+
+    pub(super) fn direct(&self, clip: Clip) -> Clip {
         let reverse = matches!(
             self.direction,
             Some(Direction::Reverse | Direction::PingPongReverse)

@@ -1,13 +1,10 @@
 //! From a file's bytes to its text, whatever encoding it claims to have.
 
-use super::{Draft, LoadError, Place, WarningKind};
-use alloc::{borrow::Cow, string::String};
+use super::{draft::Draft, error::LoadError};
+use alloc::borrow::Cow;
 
 /// The first bytes of images, which are easily passed in place of the file that describes them.
 const IMAGES: [&[u8]; 4] = [b"\x89PNG", b"GIF8", b"\xFF\xD8\xFF", b"RIFF"];
-
-/// Bytes 0x80 to 0x9F of Windows-1252. Its other bytes are their own code points.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
 
 pub(super) fn decode<'a>(bytes: &'a [u8], draft: &mut Draft) -> Result<Cow<'a, str>, LoadError> {
     if IMAGES.iter().any(|magic| bytes.starts_with(magic)) {
@@ -15,56 +12,67 @@ pub(super) fn decode<'a>(bytes: &'a [u8], draft: &mut Draft) -> Result<Cow<'a, s
             "it is an image; load the JSON or XML file beside it, or use a `Grid`",
         ));
     }
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ => {
-            if let Ok(text) = str::from_utf8(bytes) {
-                return Ok(trim(text).into());
-            }
+    Ok(match to_utf8(bytes, draft)? {
+        Cow::Borrowed(text) => trim(text).into(),
+        Cow::Owned(text) => Cow::Owned(trim(&text).into()),
+    })
+}
+
+#[cfg(any(
+    feature = "aseprite-json",
+    feature = "phaser",
+    feature = "starling",
+    feature = "texture-packer"
+))]
+fn to_utf8<'a>(bytes: &'a [u8], draft: &mut Draft) -> Result<Cow<'a, str>, LoadError> {
+    use super::error::WarningKind;
+    use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+    // UTF-16 is taken without its mark too, and with a stray byte at the end.
+    let (encoding, bytes) = match bytes {
+        [1..=0x7F, 0, ..] | [0xFF, 0xFE, ..] => (UTF_16LE, &bytes[..bytes.len() & !1]),
+        [0, 1..=0x7F, ..] | [0xFE, 0xFF, ..] => (UTF_16BE, &bytes[..bytes.len() & !1]),
+        _ => (UTF_8, bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)),
+    };
+    match encoding.decode_without_bom_handling(bytes) {
+        (text, false) => Ok(text),
+        (_, true) if encoding == UTF_8 => {
             draft.warn(
                 WarningKind::Encoding,
                 "the text is not UTF-8, and was read as Windows-1252",
             );
-            bytes
-                .strip_prefix(b"\xEF\xBB\xBF")
-                .unwrap_or(bytes)
-                .iter()
-                .copied()
-                .map(windows_1252)
-                .collect()
+            Ok(WINDOWS_1252.decode_without_bom_handling(bytes).0)
         }
-    };
-    Ok(String::from(trim(&text)).into())
+        (text, true) => {
+            let read = text
+                .chars()
+                .take_while(|&c| c != char::REPLACEMENT_CHARACTER);
+            let place = super::error::Place::Byte(2 * read.map(char::len_utf16).sum::<usize>());
+            Err(LoadError::malformed("it starts as UTF-16 text, but is not").at(place))
+        }
+    }
+}
+
+/// With no text format enabled, the text only serves to name the feature that the file needs.
+#[cfg(not(any(
+    feature = "aseprite-json",
+    feature = "phaser",
+    feature = "starling",
+    feature = "texture-packer"
+)))]
+#[expect(
+    clippy::unnecessary_wraps,
+    reason = "it stands in for one that can fail"
+)]
+fn to_utf8<'a>(bytes: &'a [u8], _: &mut Draft) -> Result<Cow<'a, str>, LoadError> {
+    let ascii = bytes.iter().filter(|byte| (1..=0x7F).contains(*byte));
+    Ok(ascii.map(|&byte| char::from(byte)).collect())
 }
 
 /// Takes off byte order marks, and the NULs and end-of-file marks that some tools leave.
 fn trim(text: &str) -> &str {
     text.trim_start_matches('\u{FEFF}')
         .trim_end_matches(['\0', '\u{1A}', ' ', '\t', '\r', '\n'])
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, LoadError> {
-    let mut text = String::new();
-    let mut offset = 0;
-    for decoded in char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit)) {
-        let character = decoded.map_err(|_| {
-            LoadError::malformed("it starts as UTF-16 text, but is not").at(Place::Byte(offset))
-        })?;
-        offset += 2 * character.len_utf16();
-        text.push(character);
-    }
-    Ok(text)
-}
-
-fn windows_1252(byte: u8) -> char {
-    match byte {
-        0x80..=0x9F => WINDOWS_1252
-            .chars()
-            .nth(usize::from(byte - 0x80))
-            .unwrap_or(byte.into()),
-        _ => byte.into(),
-    }
 }
 
 /// A finite number, as files write it in a string or an attribute.

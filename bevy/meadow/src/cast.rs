@@ -3,7 +3,6 @@
 use bevy::asset::LoadState;
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
-use bevy_npc::anim::{self, Clip, Library, Sheet};
 use bevy_npc::state_machine::Machine;
 use bevy_npc::{AnimPlayer, NpcWanderer, SheetAsset, SheetSettings, StateMachine, WanderAsset};
 use meadow_logic::{Body, FEET, Meadow, SIZE, Skin, script};
@@ -21,20 +20,9 @@ pub struct StateLabel;
 pub(crate) struct Loading(Handle<SheetAsset>);
 
 pub(crate) fn load_sheet(server: Res<AssetServer>, mut commands: Commands) {
-    let mark = |settings: &mut SheetSettings| settings.library = Some(mark_blows);
-    let sheet = server.load_builder().with_settings(mark).load("folk.json");
+    let poses = |settings: &mut SheetSettings| settings.animator = Some(meadow_logic::animator);
+    let sheet = server.load_builder().with_settings(poses).load("folk.json");
     commands.insert_resource(Loading(sheet));
-}
-
-fn mark_blows(sheet: &Sheet) -> Result<Library, anim::Error> {
-    let mark = |clip: Clip| {
-        if clip.key().starts_with("attack_") {
-            clip.marker(2, "hit")
-        } else {
-            clip
-        }
-    };
-    Library::from_clips(sheet.clips().iter().cloned().map(mark))
 }
 
 /// Starts from the opening scene of `meadow-logic`, as from a saved game.
@@ -71,7 +59,7 @@ pub(crate) fn spawn(
             Name::new(name),
             NpcWanderer::new(wander.clone(), 0).with_wanderer(body.legs),
             AnimPlayer::new(sheet.clone())
-                .with_player(body.look.clone())
+                .with_animator_state(body.look.clone())
                 .with_skin(server.load(skin.image().name)),
             (Transform::from_scale(MIRROR), ChildOf(stage), feet),
         ))

@@ -53,8 +53,8 @@ impl<M: for<'a> Drive<Actor<'a>> + Send + Sync> CharacterItem<'_, '_, M> {
     /// The machine and its context, once the assets have loaded.
     fn lend(&mut self, hero: &HeroAt) -> Option<(&mut StateMachine<M>, Actor<'_>)> {
         let (legs, wander) = self.wanderer.get_mut()?;
-        let (look, clips) = self.player.get_mut()?;
-        let actor = Actor::new(legs, look, wander, clips, hero.0);
+        let (look, animator) = self.player.animator_mut()?;
+        let actor = Actor::new(legs, look, wander, animator, hero.0);
         Some((&mut self.mind, actor))
     }
 
@@ -75,6 +75,7 @@ fn think<M: for<'a> Drive<Actor<'a>> + Send + Sync>(
     characters.par_iter_mut().for_each(|mut character| {
         if let Some((mind, mut me)) = character.lend(&hero) {
             mind.update_with(time.delta(), &mut me);
+            me.follow_legs();
         }
     });
 }
@@ -133,7 +134,7 @@ fn hero_is_struck(
 ) {
     hero.send(HeroMindEvent::Struck, &at);
     // The hero's player has had its turn, but in `meadow-logic` the new clip gets this tick too.
-    if let Some((look, clips)) = hero.player.get_mut() {
-        look.update(clips, time.delta());
+    if let Some((look, animator)) = hero.player.animator_mut() {
+        look.update(animator, time.delta());
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anim::{Error, Library, Player};
+use anim::{Animator, AnimatorState, Error, Library, Player};
 use bevy::prelude::*;
 use bevy::utils::Parallel;
 
@@ -24,7 +24,8 @@ type Order = Arc<dyn Fn(&mut Player, &Library) -> Result<(), Error> + Send + Syn
 #[require(Sprite, Shown)]
 pub struct AnimPlayer {
     sheet: Definition<SheetAsset, Order>,
-    player: Player,
+    /// Without an animator, only its player is used.
+    state: AnimatorState,
     skin: Option<Handle<Image>>,
 }
 
@@ -47,7 +48,7 @@ impl AnimPlayer {
     pub fn new(sheet: Handle<SheetAsset>) -> Self {
         Self {
             sheet: Definition::new(sheet),
-            player: Player::new(),
+            state: AnimatorState::new(),
             skin: None,
         }
     }
@@ -63,7 +64,14 @@ impl AnimPlayer {
     /// Carries on from a saved player.
     #[must_use]
     pub fn with_player(mut self, player: Player) -> Self {
-        self.player = player;
+        *self.state.player_mut() = player;
+        self
+    }
+
+    /// Carries on from a saved character.
+    #[must_use]
+    pub fn with_animator_state(mut self, state: AnimatorState) -> Self {
+        self.state = state;
         self
     }
 
@@ -82,12 +90,23 @@ impl AnimPlayer {
     /// The player and its clips, once those have loaded.
     #[must_use]
     pub fn get(&self) -> Option<(&Player, &Library)> {
-        Some((&self.player, self.sheet.running()?.library()))
+        Some((self.state.player(), self.sheet.running()?.library()))
     }
 
     /// The same, to make calls or to lend to a machine.
     pub fn get_mut(&mut self) -> Option<(&mut Player, &Library)> {
-        Some((&mut self.player, self.sheet.running()?.library()))
+        Some((self.state.player_mut(), self.sheet.running()?.library()))
+    }
+
+    /// The character and its animator, once a sheet that has one has loaded.
+    #[must_use]
+    pub fn animator(&self) -> Option<(&AnimatorState, &Animator)> {
+        Some((&self.state, self.sheet.running()?.animator()?))
+    }
+
+    /// The same, to make calls or to lend to a machine.
+    pub fn animator_mut(&mut self) -> Option<(&mut AnimatorState, &Animator)> {
+        Some((&mut self.state, self.sheet.running()?.animator()?))
     }
 
     /// Makes any call on the player: `player.order(|player, clips| player.chain(clips, "sit"))`.
@@ -102,7 +121,7 @@ impl AnimPlayer {
         call: impl Fn(&mut Player, &Library) -> Result<(), Error> + Send + Sync + 'static,
     ) -> Result<(), Error> {
         if let Some(sheet) = self.sheet.current() {
-            return call(&mut self.player, sheet.library());
+            return call(self.state.player_mut(), sheet.library());
         }
         self.sheet.wait(Arc::new(call));
         Ok(())
@@ -151,7 +170,7 @@ impl AnimPlayer {
     /// Copies the key only if the call has to wait.
     fn play_by(&mut self, key: &str, play: PlayKey) -> Result<(), Error> {
         if let Some(sheet) = self.sheet.current() {
-            return play(&mut self.player, sheet.library(), key);
+            return play(self.state.player_mut(), sheet.library(), key);
         }
         self.play_later(key, play);
         Ok(())
@@ -164,8 +183,20 @@ impl AnimPlayer {
     }
 
     fn step(&mut self, dt: &mut Duration) -> Option<anim::Event> {
-        let (player, library) = self.get_mut()?;
-        player.step(library, dt)
+        let sheet = self.sheet.running()?;
+        match sheet.animator() {
+            Some(animator) => self.state.step(animator, dt),
+            None => self.state.player_mut().step(sheet.library(), dt),
+        }
+    }
+
+    /// Lets time pass, and drops the events.
+    fn skip(&mut self, dt: Duration) {
+        if let Some((state, animator)) = self.animator_mut() {
+            state.update(animator, dt);
+        } else if let Some((player, library)) = self.get_mut() {
+            player.update(library, dt);
+        }
     }
 }
 
@@ -179,11 +210,14 @@ pub(super) fn take_up_sheets(
         let Some(newer) = player.sheet.newer(&sheets) else {
             return;
         };
-        let AnimPlayer { sheet, player, .. } = &mut *player;
+        let AnimPlayer { sheet, state, .. } = &mut *player;
         sheet.take_up(newer);
-        player.refresh(newer.library());
+        match newer.animator() {
+            Some(animator) => state.refresh(animator),
+            None => state.player_mut().refresh(newer.library()),
+        }
         for order in sheet.take_calls_due() {
-            if let Err(error) = order(player, newer.library()) {
+            if let Err(error) = order(state.player_mut(), newer.library()) {
                 warn!("{entity}: a call that waited for {sheet} failed: {error}");
             }
         }
@@ -227,9 +261,7 @@ fn go_on(world: &mut World, first: AnimEvent, mut dt: Duration) {
         }
     }
     warn!("{entity}: over {MOST_EVENTS} animation events in one run: the rest are not reported");
-    if let Some(mut player) = world.get_mut::<AnimPlayer>(entity)
-        && let Some((player, library)) = player.get_mut()
-    {
-        player.update(library, dt);
+    if let Some(mut player) = world.get_mut::<AnimPlayer>(entity) {
+        player.skip(dt);
     }
 }

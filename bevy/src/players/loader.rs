@@ -1,8 +1,9 @@
 //! From an artist's file to images, atlas layouts and clips.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
-use anim::{Atlas, Format, Library, Sheet};
+use anim::{Animator, Atlas, Format, Library, Sheet};
 use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoader, AssetPath, LoadContext};
 use bevy::prelude::*;
@@ -12,6 +13,7 @@ use super::sheet::{Contents, Page, SheetAsset};
 use crate::files::{self, Fault};
 
 type MakeLibrary = fn(&Sheet) -> Result<Library, anim::Error>;
+type MakeAnimator = fn(Library) -> Result<Animator, anim::Error>;
 
 /// How to load a [`SheetAsset`]. Pass it to `with_settings` on the first load of a path.
 #[derive(Serialize, Deserialize, Clone, Debug, Default)]
@@ -22,6 +24,10 @@ pub struct SheetSettings {
     /// Without it the clips are the file's own, or else those of [`Atlas::group_clips`].
     #[serde(skip)]
     pub library: Option<MakeLibrary>,
+    /// Builds an animator from those clips, on each load and reload, for
+    /// [`AnimPlayer::animator_mut`](crate::AnimPlayer::animator_mut).
+    #[serde(skip)]
+    pub animator: Option<MakeAnimator>,
 }
 
 #[derive(TypePath)]
@@ -38,7 +44,8 @@ impl AssetLoader for SheetLoader {
         settings: &SheetSettings,
         context: &mut LoadContext<'_>,
     ) -> Result<SheetAsset, Fault> {
-        let sheet = Sheet::parse(files::read(reader, anim::limits::FILE_BYTES).await?)?;
+        let contents = files::read(reader, anim::limits::FILE_BYTES).await?;
+        let sheet = parse_pack(&contents, context).await?;
         for warning in sheet.warnings() {
             warn!("{}: {warning}", context.path());
         }
@@ -49,8 +56,10 @@ impl AssetLoader for SheetLoader {
             None if sheet.clips().is_empty() => Library::from_clips(atlas.group_clips())?,
             None => sheet.library()?,
         };
+        let animator = settings.animator.map(|build| build(library.clone()));
+        let animator = animator.transpose()?;
         if sheet.format() == Format::Phaser {
-            return Ok(library.into());
+            return Ok(animator.map_or_else(|| library.into(), SheetAsset::from));
         }
         check_pictures(&library, atlas)?;
 
@@ -69,6 +78,7 @@ impl AssetLoader for SheetLoader {
         }
         Ok(SheetAsset::new(Contents {
             library,
+            animator,
             atlas: atlas.clone(),
             pages,
             indices,
@@ -77,6 +87,37 @@ impl AssetLoader for SheetLoader {
 
     fn extensions(&self) -> &[&str] {
         &["sheet.json", "sheet.xml", "aseprite", "ase"]
+    }
+}
+
+/// Parsing cannot wait for a file, so it is done again until it asks for none that is not at hand.
+async fn parse_pack(contents: &[u8], context: &mut LoadContext<'_>) -> Result<Sheet, Fault> {
+    let mut fetched: HashMap<String, Result<Vec<u8>, String>> = HashMap::new();
+    loop {
+        let mut wanted = Vec::new();
+        let sheet = Sheet::parse_with(contents, |name| {
+            fetched.get(name).cloned().unwrap_or_else(|| {
+                wanted.push(name.to_owned());
+                Err(String::new())
+            })
+        })?;
+        if wanted.is_empty() {
+            return Ok(sheet);
+        }
+        for name in wanted {
+            let path = context
+                .path()
+                .resolve_embed(&AssetPath::from_path_buf(name.clone().into()));
+            let bytes = if path.path() == context.path().path() {
+                Ok(contents.to_vec())
+            } else {
+                context
+                    .read_asset_bytes(path)
+                    .await
+                    .map_err(|error| error.to_string())
+            };
+            fetched.insert(name, bytes);
+        }
     }
 }
 

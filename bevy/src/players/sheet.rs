@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anim::{Atlas, Library, Region};
+use anim::{Animator, Atlas, Library, Region};
 use bevy::asset::{UntypedAssetId, VisitAssetDependencies};
 use bevy::prelude::*;
 
@@ -11,14 +11,15 @@ use crate::definition::Shared;
 /// A [`Library`] of clips with their pictures, from any file that [`anim::Sheet`] reads, of up to
 /// [`anim::limits::FILE_BYTES`].
 ///
-/// One made from a `Library` has no pictures. Its players set the index of the `TextureAtlas`
-/// that you gave their `Sprite` to the frame's number.
+/// One made from a `Library` or an `Animator` has no pictures. Its players set the index of the
+/// `TextureAtlas` that you gave their `Sprite` to the frame's number.
 #[derive(TypePath, Clone, Debug)]
 pub struct SheetAsset(Arc<Contents>);
 
 #[derive(Debug, Default)]
 pub(super) struct Contents {
     pub library: Library,
+    pub animator: Option<Animator>,
     pub atlas: Atlas,
     /// One for each of the atlas's pages.
     pub pages: Vec<Page>,
@@ -37,6 +38,12 @@ impl SheetAsset {
     #[must_use]
     pub fn library(&self) -> &Library {
         &self.0.library
+    }
+
+    /// The animator, if the sheet was loaded with one or made from one.
+    #[must_use]
+    pub fn animator(&self) -> Option<&Animator> {
+        self.0.animator.as_ref()
     }
 
     /// Where the pictures are, and Aseprite's slices.
@@ -69,6 +76,16 @@ impl From<Library> for SheetAsset {
     fn from(library: Library) -> Self {
         Self::new(Contents {
             library,
+            ..default()
+        })
+    }
+}
+
+impl From<Animator> for SheetAsset {
+    fn from(animator: Animator) -> Self {
+        Self::new(Contents {
+            library: animator.library().clone(),
+            animator: Some(animator),
             ..default()
         })
     }

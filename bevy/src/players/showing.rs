@@ -11,6 +11,7 @@ use super::AnimPlayer;
 #[derive(Component, Default)]
 pub(super) struct Shown {
     is_hidden: bool,
+    flip: BVec2,
     written_anchor: Option<Anchor>,
     games_anchor: Anchor,
 }
@@ -33,7 +34,13 @@ pub(super) fn show(mut sprites: Query<(&AnimPlayer, Look)>) {
         let Some(frame) = player.frame() else {
             return;
         };
-        if let Some((region, page, index)) = sheet.find(frame.number) {
+        let found = sheet.find(frame.number);
+        let is_mirrored = component
+            .animator()
+            .is_some_and(|(state, _)| state.is_mirrored());
+        let flipped = found.map_or([false; 2], |(region, ..)| region.flipped);
+        look.set_flip(BVec2::from(flipped) ^ BVec2::new(is_mirrored, false));
+        if let Some((region, page, index)) = found {
             let skin = component.skin().filter(|_| region.page == 0);
             look.set_page(skin.unwrap_or(&page.image), &page.layout);
             look.set_index(index);
@@ -54,6 +61,16 @@ impl LookItem<'_, '_> {
             } else {
                 Visibility::Inherited
             };
+        }
+    }
+
+    /// On top of any flip that the game has set.
+    fn set_flip(&mut self, flip: BVec2) {
+        let change = flip ^ self.shown.flip;
+        if change.any() {
+            self.shown.flip = flip;
+            self.sprite.flip_x ^= change.x;
+            self.sprite.flip_y ^= change.y;
         }
     }
 
@@ -78,7 +95,8 @@ impl LookItem<'_, '_> {
         if self.shown.written_anchor != Some(*self.anchor) {
             self.shown.games_anchor = *self.anchor;
         }
-        let flip = BVec2::new(self.sprite.flip_x, self.sprite.flip_y);
+        // A region's own flip is already part of its offset.
+        let flip = BVec2::new(self.sprite.flip_x, self.sprite.flip_y) ^ BVec2::from(region.flipped);
         let anchor = anchor_of(region, self.shown.games_anchor, flip);
         self.anchor.set_if_neq(anchor);
         self.shown.written_anchor = Some(anchor);

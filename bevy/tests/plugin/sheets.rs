@@ -1,6 +1,6 @@
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
-use bevy_npc::anim::{Clip, Error, Library, Sheet, Texture};
+use bevy_npc::anim::{Animator, Clip, Error, Library, Pose, Sheet, Texture};
 use bevy_npc::{AnimPlayer, SheetAsset, SheetSettings};
 
 use crate::game::Game;
@@ -210,4 +210,64 @@ fn phaser_clips_load_once_they_are_bound() {
     let npc = game.spawn((AnimPlayer::playing(sheet, "puff"), sprite));
     game.run(0);
     assert_eq!(index(&game, npc), 3);
+}
+
+#[test]
+fn a_frame_that_the_file_flips_is_flipped_on_top_of_the_games_own_flip() {
+    let file = r#"<TextureAtlas imagePath="elk.png">
+        <SubTexture name="east0" x="0" y="0" width="8" height="8"/>
+        <SubTexture name="west0" x="0" y="0" width="8" height="8" flipX="true"/></TextureAtlas>"#;
+    let (mut game, npc) = show("elk.xml", file, "west");
+    assert!(game.get::<Sprite>(npc).flip_x);
+    game.edit::<Sprite>(npc).flip_y = true;
+    game.edit::<AnimPlayer>(npc).play("east").unwrap();
+    game.run(0);
+    let sprite = game.get::<Sprite>(npc);
+    assert_eq!((sprite.flip_x, sprite.flip_y), (false, true));
+}
+
+#[test]
+fn an_animator_mirrors_the_sprite() {
+    let mut game = Game::new();
+    game.write("hero.json", HERO);
+    let poses = |settings: &mut SheetSettings| {
+        settings.animator =
+            Some(|clips| Animator::builder().pose(Pose::two_way("walk")).build(clips));
+    };
+    let sheet = game
+        .server()
+        .load_builder()
+        .with_settings(poses)
+        .load("hero.json");
+    let sheet = game.wait_for(sheet).unwrap();
+    let npc = game.spawn(AnimPlayer::new(sheet));
+    game.run(0);
+    for (direction, is_flipped) in [(Vec2::NEG_X, true), (Vec2::X, false)] {
+        let mut player = game.edit::<AnimPlayer>(npc);
+        let (look, animator) = player.animator_mut().unwrap();
+        look.set_pose(animator, "walk").unwrap();
+        look.face(animator, direction);
+        game.run(60);
+        assert_eq!(game.get::<Sprite>(npc).flip_x, is_flipped);
+    }
+    assert_eq!(cut_out(&game, npc), URect::new(16, 0, 32, 16));
+}
+
+#[test]
+fn a_clip_spans_the_files_of_a_multi_pack() {
+    let file = |name: &str, other: &str| {
+        format!(
+            r#"{{ "frames": {{ "{name}": {{ "frame": {{ "x": 0, "y": 0, "w": 4, "h": 4 }} }} }},
+            "animations": {{ "spin": ["a", "b"] }},
+            "meta": {{ "image": "{name}.png", "related_multi_packs": ["{other}.json"] }} }}"#
+        )
+    };
+    let mut game = Game::new();
+    game.write("pack/b.json", file("b", "a"));
+    let sheet = game.load("pack/a.json", file("a", "b"));
+    let npc = game.spawn(AnimPlayer::playing(sheet, "spin"));
+    game.run(0);
+    assert_eq!(image_path(&game, npc), "pack/a.png");
+    game.run(50);
+    assert_eq!(image_path(&game, npc), "pack/b.png");
 }

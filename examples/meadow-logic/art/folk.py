@@ -54,6 +54,7 @@ class Frame:
     lean: int = 0  # forwards
     sword: str = "rest"
     is_flashing: bool = False
+    marker: str = ""
 
 
 # The name, whether it loops, and the frames.
@@ -61,7 +62,7 @@ POSES: list[tuple[str, bool, list[Frame]]] = [
     ("idle", True, [Frame(500), Frame(400, bob=1)]),
     ("walk", True, [Frame(150, 1, 1), Frame(150), Frame(150, -1, 1), Frame(150)]),
     ("run", True, [Frame(100, 2, -1, 1), Frame(80, 0, 1, 1), Frame(100, -2, -1, 1), Frame(80, 0, 1, 1)]),
-    ("attack", False, [Frame(120, sword="raised"), Frame(160, 0, 1, -1, "raised"), Frame(110, 2, 1, 2, "slash"), Frame(160, 1, 1, 1, "thrust")]),
+    ("attack", False, [Frame(120, sword="raised"), Frame(160, 0, 1, -1, "raised"), Frame(110, 2, 1, 2, "slash", marker="hit"), Frame(160, 1, 1, 1, "thrust")]),
     ("hurt", False, [Frame(120, 1, -1, -2, is_flashing=True), Frame(260, 1, 1, -1)]),
 ]
 COLUMNS = sum(len(frames) for _, _, frames in POSES)
@@ -139,12 +140,15 @@ def layout() -> str:
     """The sheet in the format of Aseprite's JSON export."""
     frames: list[dict[str, object]] = []
     tags: list[dict[str, object]] = []
+    cels: list[dict[str, object]] = []
     for direction in DIRECTIONS:
         for pose, loops, timed in POSES:
             name, first = f"{pose}_{direction}", len(frames)
             tag = {"name": name, "from": first, "to": first + len(timed) - 1, "direction": "forward"}
             tags.append(tag if loops else tag | {"repeat": "1"})
             for index, frame in enumerate(timed):
+                if frame.marker:
+                    cels.append({"frame": len(frames), "data": frame.marker})
                 row, column = divmod(len(frames), COLUMNS)
                 box = {"x": column * CELL, "y": row * CELL, "w": CELL, "h": CELL}
                 frames.append({"filename": f"{name}_{index}", "frame": box, "duration": frame.milliseconds})
@@ -153,4 +157,5 @@ def layout() -> str:
         return "[\n" + ",\n".join("  " + json.dumps(item) for item in items) + "\n]"
 
     size = json.dumps({"w": COLUMNS * CELL, "h": len(DIRECTIONS) * CELL})
-    return f'{{"frames": {lines(frames)},\n"meta": {{"image": "hero.png", "size": {size}, "frameTags": {lines(tags)}}}}}\n'
+    layers = f'[{{"name": "folk", "cels": {lines(cels)}}}]'
+    return f'{{"frames": {lines(frames)},\n"meta": {{"image": "hero.png", "size": {size}, "frameTags": {lines(tags)},\n"layers": {layers}}}}}\n'

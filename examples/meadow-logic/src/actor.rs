@@ -1,14 +1,14 @@
 //! What joins the three crates: the context that every machine acts through.
 
-use anim::{Library, Play, Player};
-use wander::{Wander, Wanderer, YAxis};
+use anim::{Animator, AnimatorState};
+use wander::{Wander, Wanderer};
 
-use crate::{Assets, Pose};
+use crate::Assets;
 
 /// What every character may read during one update.
 #[derive(Clone, Copy, Debug)]
 pub struct Shared<'a> {
-    /// The clips and the wander settings.
+    /// The poses and the wander settings.
     pub assets: &'a Assets,
     /// Where the hero stands.
     pub hero: [f32; 2],
@@ -20,19 +20,26 @@ pub struct Body {
     /// Where it is and where it is going.
     pub legs: Wanderer,
     /// Which frame it shows.
-    pub look: Player,
+    pub look: AnimatorState,
 }
 
 impl Body {
-    pub(crate) fn new(legs: Wanderer) -> Self {
-        let look = Player::new();
+    pub(crate) fn new(assets: &Assets, legs: Wanderer) -> Self {
+        let mut look = AnimatorState::new();
+        _ = look.set_pose(&assets.animator, "move");
         Self { legs, look }
     }
 
     #[inline]
     pub(crate) fn lend<'a>(&'a mut self, wander: &'a Wander, shared: &Shared<'a>) -> Actor<'a> {
-        let clips = &shared.assets.clips;
-        Actor::new(&mut self.legs, &mut self.look, wander, clips, shared.hero)
+        let animator = &shared.assets.animator;
+        Actor::new(
+            &mut self.legs,
+            &mut self.look,
+            wander,
+            animator,
+            shared.hero,
+        )
     }
 }
 
@@ -41,12 +48,12 @@ impl Body {
 pub struct Actor<'a> {
     /// Takes the machine's orders.
     pub legs: &'a mut Wanderer,
-    /// Plays the machine's clips.
-    pub look: &'a mut Player,
+    /// Follows the legs, and plays the machine's one-shots.
+    pub look: &'a mut AnimatorState,
     /// The settings of `legs`.
     pub wander: &'a Wander,
-    /// The clips of `look`.
-    pub clips: &'a Library,
+    /// The poses of `look`.
+    pub animator: &'a Animator,
     /// Where the hero stands.
     pub hero: [f32; 2],
     /// Set by the machine when a blow lands.
@@ -60,9 +67,9 @@ impl<'a> Actor<'a> {
     #[inline]
     pub fn new(
         legs: &'a mut Wanderer,
-        look: &'a mut Player,
+        look: &'a mut AnimatorState,
         wander: &'a Wander,
-        clips: &'a Library,
+        animator: &'a Animator,
         hero: [f32; 2],
     ) -> Self {
         let position = legs.position();
@@ -71,15 +78,27 @@ impl<'a> Actor<'a> {
             legs,
             look,
             wander,
-            clips,
+            animator,
             hero,
             struck_hero: false,
             hero_distance_squared: x * x + y * y,
         }
     }
+
+    /// Has the character stand, walk or run the way that its legs go. Call it after the machine.
+    #[inline]
+    pub fn follow_legs(&mut self) {
+        if self.legs.is_moving() {
+            self.look
+                .set_speed(self.animator, self.legs.speed(self.wander));
+            self.look.face(self.animator, self.legs.velocity());
+        } else {
+            self.look.set_speed(self.animator, 0.0);
+        }
+    }
 }
 
-// A refused call (a clip that is missing, a point that is NaN) changes nothing, and a game would
+// A refused call (a pose that is missing, a point that is NaN) changes nothing, and a game would
 // rather carry on than stop. So the results are dropped here.
 impl Actor<'_> {
     #[inline]
@@ -87,16 +106,10 @@ impl Actor<'_> {
         self.hero_distance_squared < distance * distance
     }
 
-    /// Starts a pose from its first frame.
-    pub(crate) fn play(&mut self, pose: Pose) {
-        _ = self.look.play(self.clips, pose[self.direction()]);
-    }
-
-    /// Keeps a pose turned the way that the legs go, in mid-stride.
-    #[inline]
-    pub(crate) fn keep(&mut self, pose: Pose) {
-        let play = Play::new(pose[self.direction()]).keep_phase();
-        _ = self.look.play_unless_current(self.clips, play);
+    /// Stands still for a one-shot.
+    pub(crate) fn perform(&mut self, pose: &str) {
+        self.legs.halt();
+        _ = self.look.play_once(self.animator, pose);
     }
 
     pub(crate) fn hurry(&mut self, speed: f32) {
@@ -115,17 +128,14 @@ impl Actor<'_> {
         _ = self.legs.flee(self.wander, self.hero, distance);
     }
 
-    pub(crate) fn confront_hero(&mut self) {
-        self.legs.halt();
+    pub(crate) fn strike_at_hero(&mut self) {
+        self.perform("attack");
         _ = self.legs.face(self.hero);
+        self.look
+            .face(self.animator, self.legs.heading().direction());
     }
 
     pub(crate) fn go_home(&mut self) {
         _ = self.legs.go_to(self.wander, self.legs.home());
-    }
-
-    #[inline]
-    fn direction(&self) -> usize {
-        self.legs.heading().four_way(YAxis::Down) as usize
     }
 }

@@ -1,10 +1,10 @@
-//! What is loaded once and shared: the pictures, the clips and the wander settings.
+//! What is loaded once and shared: the pictures, the poses and the wander settings.
 
-use alloc::{boxed::Box, format};
+use alloc::boxed::Box;
 use core::error::Error;
 
-use anim::{Atlas, ClipId, Library, MarkerId, Sheet};
-use wander::{Area, Direction4, Wander};
+use anim::{Animator, AnimatorBuilder, Atlas, Library, MarkerId, Pose, Sheet};
+use wander::{Area, Wander};
 
 /// The width and height of the meadow.
 pub const SIZE: [f32; 2] = [320.0, 180.0];
@@ -70,16 +70,21 @@ impl Skin {
     }
 }
 
-/// One clip for each [`Direction4`].
-pub type Pose = [ClipId; 4];
+/// Finds every pose among the [`SHEET`]'s clips.
+///
+/// # Errors
+///
+/// If a clip is missing.
+pub fn animator(clips: Library) -> Result<Animator, anim::Error> {
+    let poses = ["idle", "walk", "run", "attack", "hurt"].map(Pose::four_way);
+    poses
+        .into_iter()
+        .fold(Animator::builder(), AnimatorBuilder::pose)
+        .by_speed("move", [("idle", 0.0), ("walk", 1.0), ("run", 32.0)])
+        .build(clips)
+}
 
-pub(crate) const IDLE: Pose = ClipId::each("idle_", Direction4::NAMES);
-pub(crate) const WALK: Pose = ClipId::each("walk_", Direction4::NAMES);
-pub(crate) const RUN: Pose = ClipId::each("run_", Direction4::NAMES);
-pub(crate) const ATTACK: Pose = ClipId::each("attack_", Direction4::NAMES);
-pub(crate) const HURT: Pose = ClipId::each("hurt_", Direction4::NAMES);
-
-/// Marks the frame of an attack on which the blade comes down.
+/// Marks the frame of an attack on which the blade comes down. The sheet has it as user data.
 pub(crate) const HIT: MarkerId = MarkerId::of("hit");
 
 /// The definitions that all characters share. Nothing here changes during play.
@@ -88,7 +93,7 @@ pub struct Assets {
     /// Where each frame lies in a skin's picture.
     pub atlas: Atlas,
     /// Every pose in every direction.
-    pub clips: Library,
+    pub animator: Animator,
     /// How a villager wanders.
     pub stroll: Wander,
     /// How the guard wanders.
@@ -105,21 +110,10 @@ impl Assets {
     /// If an edit broke either.
     pub fn load() -> Result<Self, Box<dyn Error>> {
         let sheet = Sheet::parse(SHEET)?;
-        let mut clips = sheet.library()?;
-        // Checked once here, so that no machine meets a missing clip.
-        for pose in ["idle", "walk", "run", "attack", "hurt"] {
-            for direction in Direction4::NAMES {
-                clips.id(&format!("{pose}_{direction}"))?;
-            }
-        }
-        for attack in ATTACK {
-            clips.add_marker(attack, 2, "hit")?;
-        }
-
         let on_foot = || Wander::builder().arrive_radius(1.0).min_distance(16.0);
         Ok(Self {
             atlas: sheet.atlas().clone(),
-            clips,
+            animator: animator(sheet.library()?)?,
             stroll: on_foot()
                 .speed(18.0)
                 .area(Area::circle(24.0))

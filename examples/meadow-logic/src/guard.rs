@@ -5,7 +5,7 @@ use core::time::Duration;
 use anim::EventKind::{self, Complete, Marker};
 use state_machine::{Drive, state_machine};
 
-use crate::assets::{ATTACK, HIT, IDLE, RUN, WALK};
+use crate::assets::HIT;
 use crate::{Actor, Assets, Body, Shared};
 
 const SIGHT: f32 = 52.0;
@@ -39,13 +39,11 @@ state_machine! {
     }
 
     hooks {
-        enter Return     => { me.go_home(); me.play(WALK); },
-        update(_) OnDuty => me.keep(if me.legs.is_moving() { WALK } else { IDLE }),
-        enter Chase      => { me.hurry(40.0); me.play(RUN); },
-        update(_) Chase  => { me.chase(me.hero); me.keep(RUN); },
-        exit Chase       => me.slow_down(),
-        enter Attack     => { me.confront_hero(); me.play(ATTACK); },
-        enter Recover    => me.play(IDLE),
+        enter Return    => me.go_home(),
+        enter Chase     => me.hurry(40.0),
+        update(_) Chase => me.chase(me.hero),
+        exit Chase      => me.slow_down(),
+        enter Attack    => me.strike_at_hero(),
     }
 
     verify {
@@ -64,12 +62,12 @@ pub struct Guard {
 }
 
 impl Guard {
-    /// A guard who patrols around `post`. It shows no frame until its first update.
+    /// A guard who patrols around `post`.
     #[must_use]
     pub fn new(assets: &Assets, post: [f32; 2], seed: u64) -> Self {
         Self {
             mind: GuardMind::unstarted(),
-            body: Body::new(assets.patrol.spawn(post, seed)),
+            body: Body::new(assets, assets.patrol.spawn(post, seed)),
         }
     }
 
@@ -88,11 +86,12 @@ impl Guard {
             self.mind
                 .send_observed(GuardMindEvent::Arrived, &mut me, &mut observer);
         }
-        for event in me.look.update(me.clips, dt) {
+        for event in me.look.update(me.animator, dt) {
             self.mind
                 .send_observed(GuardMindEvent::Anim(event.kind), &mut me, &mut observer);
         }
         self.mind.update_observed(dt, &mut me, observer);
+        me.follow_legs();
         me.struck_hero
     }
 }

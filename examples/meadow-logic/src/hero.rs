@@ -5,7 +5,6 @@ use core::time::Duration;
 use anim::EventKind::{self, Complete};
 use state_machine::{Drive, state_machine};
 
-use crate::assets::{HURT, IDLE, RUN};
 use crate::{Actor, Assets, Body, Shared};
 
 const DEAD_ZONE: f32 = 0.25;
@@ -33,9 +32,8 @@ state_machine! {
     }
 
     hooks {
-        enter Stand   => { me.legs.halt(); me.play(IDLE); },
-        update(_) Run => me.keep(RUN),
-        enter Hurt    => { me.legs.halt(); me.play(HURT); },
+        enter Stand => me.legs.halt(),
+        enter Hurt  => me.perform("hurt"),
     }
 }
 
@@ -53,12 +51,12 @@ pub struct Hero {
 }
 
 impl Hero {
-    /// A hero standing at `position`. It shows no frame until its first update.
+    /// A hero standing at `position`.
     #[must_use]
     pub fn new(assets: &Assets, position: [f32; 2]) -> Self {
         Self {
             mind: HeroMind::unstarted(),
-            body: Body::new(assets.sprint.spawn(position, 0)),
+            body: Body::new(assets, assets.sprint.spawn(position, 0)),
         }
     }
 
@@ -80,10 +78,11 @@ impl Hero {
         let mut me = self.body.lend(&shared.assets.sprint, shared);
         self.mind.send_observed(input, &mut me, &mut observer);
         me.legs.update(me.wander, dt);
-        for event in me.look.update(me.clips, dt) {
+        for event in me.look.update(me.animator, dt) {
             self.mind
                 .send_observed(HeroMindEvent::Anim(event.kind), &mut me, &mut observer);
         }
         self.mind.update_observed(dt, &mut me, observer);
+        me.follow_legs();
     }
 }

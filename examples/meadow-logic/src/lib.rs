@@ -1,8 +1,8 @@
 //! A small game with no engine in it. Villagers wander, idle and flee from the hero; a guard
 //! patrols, gives chase, strikes and walks home.
 //!
-//! Each character is a state machine (its mind), a wanderer (its legs) and an animation player
-//! (its look). The machine picks the clip, the heading picks the clip's direction, and animation
+//! Each character is a state machine (its mind), a wanderer (its legs) and an animator's state
+//! (its look). The legs pick the pose and its direction, the machine plays one-shots, and animation
 //! events go back into the machine. An engine has only to pass in the keys and draw:
 //!
 //! ```
@@ -35,7 +35,7 @@ pub mod script;
 mod villager;
 
 pub use actor::{Actor, Body, Shared};
-pub use assets::{Assets, FEET, GROUND, Image, Pose, SHEET, SIZE, Skin};
+pub use assets::{Assets, FEET, GROUND, Image, SHEET, SIZE, Skin, animator};
 pub use guard::{Guard, GuardMind, GuardMindEvent, GuardMindId, GuardMindState};
 pub use hero::{Hero, HeroMind, HeroMindEvent, HeroMindId, HeroMindState};
 pub use meadow::{Change, Meadow, Sprite, TICK};

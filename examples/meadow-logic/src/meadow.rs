@@ -68,7 +68,7 @@ impl Meadow {
                 Villager::new(assets, VILLAGERS[number].2, seed_of(number))
             }),
         };
-        // Starts the machines, so that everyone has a frame to show.
+        // Starts the machines.
         meadow.tick(assets, [0.0; 2], |_| {});
         meadow
     }

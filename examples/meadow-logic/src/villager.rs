@@ -4,7 +4,6 @@ use core::time::Duration;
 
 use state_machine::{Drive, state_machine};
 
-use crate::assets::{IDLE, RUN, WALK};
 use crate::{Actor, Assets, Body, Shared};
 
 const TOO_CLOSE: f32 = 24.0;
@@ -24,12 +23,9 @@ state_machine! {
     }
 
     hooks {
-        enter Idle       => me.play(IDLE),
-        enter Wander     => me.play(WALK),
-        update(_) Wander => me.keep(WALK),
-        enter Flee       => { me.hurry(50.0); me.flee_hero(SAFE); me.play(RUN); },
-        update(_) Flee   => { me.flee_hero(SAFE); me.keep(RUN); },
-        exit Flee        => me.slow_down(),
+        enter Flee     => { me.hurry(50.0); me.flee_hero(SAFE); },
+        update(_) Flee => me.flee_hero(SAFE),
+        exit Flee      => me.slow_down(),
     }
 }
 
@@ -43,12 +39,12 @@ pub struct Villager {
 }
 
 impl Villager {
-    /// A villager who wanders around `home`. It shows no frame until its first update.
+    /// A villager who wanders around `home`.
     #[must_use]
     pub fn new(assets: &Assets, home: [f32; 2], seed: u64) -> Self {
         Self {
             mind: VillagerMind::unstarted(),
-            body: Body::new(assets.stroll.spawn(home, seed)),
+            body: Body::new(assets, assets.stroll.spawn(home, seed)),
         }
     }
 
@@ -69,7 +65,8 @@ impl Villager {
         let stroll = &shared.assets.stroll;
         self.body.legs.update(stroll, dt);
         let mut me = self.body.lend(stroll, shared);
-        me.look.update(me.clips, dt);
+        me.look.update(me.animator, dt);
         self.mind.update_observed(dt, &mut me, observer);
+        me.follow_legs();
     }
 }

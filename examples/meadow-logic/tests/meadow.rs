@@ -1,7 +1,6 @@
 //! The meadow, played through its public API.
 
 use meadow_logic::{Assets, Meadow, SIZE, script};
-use wander::YAxis;
 
 fn start() -> (Assets, Meadow) {
     let assets = Assets::load().unwrap();
@@ -30,7 +29,7 @@ fn the_script_shows_every_state() {
 }
 
 #[test]
-fn the_state_picks_the_clip_and_the_heading_its_direction() {
+fn the_pose_fits_the_state_and_faces_the_way_of_the_legs() {
     let (assets, mut meadow) = start();
     for tick in 0..script::TICKS {
         play(&assets, &mut meadow, tick..tick + 1);
@@ -45,19 +44,27 @@ fn the_state_picks_the_clip_and_the_heading_its_direction() {
         ];
         for (state, body) in villagers.chain(others) {
             let pose = match state {
-                "Flee" | "Chase" | "Run" => "run",
+                "Flee" | "Chase" | "Run" if body.legs.is_moving() => "run",
                 "Attack" => "attack",
                 "Hurt" => "hurt",
                 _ if body.legs.is_moving() => "walk",
                 _ => "idle",
             };
-            let direction = body.legs.heading().four_way(YAxis::Down).name();
-            let clip = assets.clips.get(body.look.clip().unwrap()).unwrap();
-            assert_eq!(
-                clip.key(),
-                format!("{pose}_{direction}"),
-                "{state} at tick {tick}"
-            );
+            let clip = body.look.player().clip().unwrap();
+            let key = assets.animator.library().get(clip).unwrap().key();
+            let (shown, direction) = key.split_once('_').unwrap();
+            assert_eq!(shown, pose, "{state} at tick {tick}");
+
+            let [x, y] = body.legs.velocity();
+            let along = match direction {
+                "right" => x,
+                "left" => -x,
+                "down" => y,
+                _ => -y,
+            };
+            // Half a quarter turn, and the hysteresis.
+            let least = x.hypot(y) * 56_f32.to_radians().cos();
+            assert!(along >= least, "{key} at tick {tick}");
         }
     }
 }
@@ -73,7 +80,7 @@ fn the_blow_lands_on_the_marked_frame() {
         });
         if is_struck {
             assert_eq!(meadow.guard.mind.id().name(), "Attack");
-            assert_eq!(meadow.guard.body.look.index(), Some(2));
+            assert_eq!(meadow.guard.body.look.player().index(), Some(2));
             blows += 1;
         }
     }

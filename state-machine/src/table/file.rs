@@ -4,6 +4,8 @@ use alloc::borrow::Cow;
 use alloc::string::String;
 use core::fmt;
 
+use encoding_rs::{Encoding, UTF_8};
+
 use super::Table;
 use crate::limits;
 
@@ -68,31 +70,15 @@ impl<E: fmt::Display> fmt::Display for LoadError<E> {
 impl<E: fmt::Debug + fmt::Display> core::error::Error for LoadError<E> {}
 
 /// The error holds the text before the fault.
-fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Cow<'_, str>> {
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => decode_utf16(rest, u16::from_le_bytes)?.into(),
-        [0xFE, 0xFF, rest @ ..] => decode_utf16(rest, u16::from_be_bytes)?.into(),
-        _ => str::from_utf8(bytes)
-            .map(Cow::from)
-            .map_err(|fault| String::from_utf8_lossy(&bytes[..fault.valid_up_to()]))?,
-    };
+fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+    let (encoding, _) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let (text, is_malformed) = encoding.decode_without_bom_handling(bytes);
     // UTF-16 without its mark passes for UTF-8 full of zeros.
-    match text.split_once('\0') {
-        Some((read, _)) => Err(String::from(read).into()),
+    let is_fault = |letter| letter == '\0' || is_malformed && letter == char::REPLACEMENT_CHARACTER;
+    match text.split_once(is_fault) {
+        Some((read, _)) => Err(read.into()),
         None => Ok(text),
     }
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, rest) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match decoded {
-            Ok(letter) => text.push(letter),
-            Err(_) => return Err(text),
-        }
-    }
-    if rest.is_empty() { Ok(text) } else { Err(text) }
 }
 
 fn with_line_feeds(text: &str) -> Cow<'_, str> {

@@ -1,16 +1,23 @@
 //! Walking the frames and chunks of a file, and keeping those that matter.
 
+use super::palette::PaletteChunk;
 use crate::{
     limits,
-    sheet::{LoadError, Place},
+    sheet::error::{LoadError, Place},
 };
-use alloc::vec::Vec;
+use alloc::{collections::BTreeMap, vec::Vec};
 use aseprite_loader::binary::{
     chunk::{Chunk, parse_chunk},
-    chunks::{cel::CelChunk, layer::LayerChunk, slice::SliceChunk, tags::Tag},
+    chunks::{
+        cel::CelChunk,
+        layer::LayerChunk,
+        slice::{SliceChunk, parse_slice_chunk},
+        tags::Tag,
+        tileset::TilesetChunk,
+    },
     color_depth::ColorDepth,
     header::{Header, parse_header},
-    scalars::parse_string,
+    scalars::{dword, parse_string},
 };
 
 const HEADER_BYTES: usize = 128;
@@ -22,26 +29,46 @@ const OLD_PALETTE: u16 = 0x0004;
 const OLDER_PALETTE: u16 = 0x0011;
 const LAYER: u16 = 0x2004;
 const CEL: u16 = 0x2005;
+const CEL_EXTRA: u16 = 0x2006;
 const TAGS: u16 = 0x2018;
 const PALETTE: u16 = 0x2019;
 const USER_DATA: u16 = 0x2020;
+const OLD_SLICES: u16 = 0x2021;
 const SLICE: u16 = 0x2022;
+const TILESET: u16 = 0x2023;
 
 pub(super) struct Sprite<'a> {
     pub(super) header: Header,
     pub(super) frames: Vec<Frame<'a>>,
     pub(super) layers: Vec<LayerChunk<'a>>,
-    pub(super) tags: Vec<Tag<'a>>,
-    /// Each with its user data.
+    /// By id.
+    pub(super) tilesets: BTreeMap<u32, TilesetChunk<'a>>,
+    /// Each with its user data, like the slices.
+    pub(super) tags: Vec<(Tag<'a>, Option<&'a str>)>,
     pub(super) slices: Vec<(SliceChunk<'a>, Option<&'a str>)>,
-    /// Those of the first frame, and only for indexed colour.
-    pub(super) palettes: Vec<&'a [u8]>,
-    pub(super) palette_changes: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Frame<'a> {
     pub(super) millis: u16,
     pub(super) cels: Vec<CelChunk<'a>>,
+    /// User data, by position in `cels`.
+    pub(super) cel_data: BTreeMap<usize, &'a str>,
+    /// Only for indexed colour.
+    pub(super) palettes: Vec<PaletteChunk<'a>>,
+}
+
+/// What the next chunk of user data belongs to.
+#[derive(Clone, Copy)]
+enum Owner {
+    Other,
+    LastCel,
+    LastSlice,
+    Tag(usize),
+}
+
+pub(super) fn damaged(cause: impl core::fmt::Display) -> LoadError {
+    LoadError::malformed(format_args!("a damaged Aseprite file: {cause}"))
 }
 
 /// The bytes that are left of a part of the file, and where they start.
@@ -52,8 +79,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn error(&self, cause: impl core::fmt::Display) -> LoadError {
-        LoadError::malformed(format_args!("a damaged Aseprite file: {cause}"))
-            .at(Place::Byte(self.offset))
+        damaged(cause).at(Place::Byte(self.offset))
     }
 
     /// Splits off a part that starts with its own length.
@@ -110,12 +136,19 @@ impl<'a> Sprite<'a> {
             layers: Vec::new(),
             tags: Vec::new(),
             slices: Vec::new(),
-            palettes: Vec::new(),
-            palette_changes: false,
+            tilesets: BTreeMap::new(),
         };
         let mut frames = file.after(HEADER_BYTES);
         for _ in 0..header.frames {
             sprite.read_frame(&frames.part("frame", FRAME_HEADER_BYTES)?)?;
+        }
+        if header.color_depth == ColorDepth::Indexed
+            && sprite
+                .frames
+                .first()
+                .is_some_and(|first| first.palettes.is_empty())
+        {
+            return Err(damaged("it is indexed, and has no palette"));
         }
         Ok(sprite)
     }
@@ -129,27 +162,19 @@ impl<'a> Sprite<'a> {
             0 => frame.word(6).into(),
             count => count,
         };
-        let (mut chunks, mut cels, mut previous) = (frame.after(FRAME_HEADER_BYTES), Vec::new(), 0);
+        let mut chunks = frame.after(FRAME_HEADER_BYTES);
+        let (mut read, mut owner) = (Frame::default(), Owner::Other);
         for _ in 0..count {
             let chunk = chunks.part("chunk", CHUNK_HEADER_BYTES)?;
-            let kind = chunk.word(4);
-            match kind {
-                LAYER | CEL | TAGS | SLICE => self.read_chunk(&chunk, &mut cels)?,
-                PALETTE | OLD_PALETTE | OLDER_PALETTE
-                    if self.header.color_depth == ColorDepth::Indexed =>
-                {
-                    if !self.frames.is_empty() {
-                        self.palette_changes = true;
-                    } else if self.palettes.len() < 3 {
-                        self.palettes.push(chunk.bytes);
-                    }
-                }
-                USER_DATA if previous == SLICE => {
-                    self.read_slice_data(chunk.after(CHUNK_HEADER_BYTES).bytes);
-                }
-                _ => {}
+            owner = self.read_chunk(&chunk, &mut read, owner).ok_or_else(|| {
+                chunk.error(format_args!(
+                    "a chunk of type {:#06x} cannot be read",
+                    chunk.word(4)
+                ))
+            })?;
+            if self.tags.len() > limits::FILE_CLIPS {
+                return Err(LoadError::too_large(limits::FILE_CLIPS, "clips"));
             }
-            previous = kind;
         }
         #[expect(
             deprecated,
@@ -158,41 +183,98 @@ impl<'a> Sprite<'a> {
         let millis = Some(frame.word(8))
             .filter(|&millis| millis > 0)
             .unwrap_or(self.header.speed);
-        self.frames.push(Frame { millis, cels });
+        self.frames.push(Frame { millis, ..read });
         Ok(())
     }
 
+    /// `None` if it is damaged.
     fn read_chunk(
         &mut self,
         chunk: &Reader<'a>,
-        cels: &mut Vec<CelChunk<'a>>,
-    ) -> Result<(), LoadError> {
-        let unreadable = |_| {
-            chunk.error(format_args!(
-                "a chunk of type {:#06x} cannot be read",
-                chunk.word(4)
-            ))
-        };
-        match parse_chunk(chunk.bytes).map_err(unreadable)?.1 {
-            Chunk::Layer(layer) => self.layers.push(layer),
-            Chunk::Cel(cel) => cels.push(cel),
-            Chunk::Tags(tags) => self.tags.extend(tags.tags),
-            Chunk::Slice(slice) => self.slices.push((slice, None)),
+        frame: &mut Frame<'a>,
+        owner: Owner,
+    ) -> Option<Owner> {
+        let body = &chunk.bytes[CHUNK_HEADER_BYTES..];
+        let is_indexed = self.header.color_depth == ColorDepth::Indexed;
+        match chunk.word(4) {
+            LAYER | CEL | TAGS | SLICE | TILESET => {
+                return Some(self.keep(parse_chunk(chunk.bytes).ok()?.1, frame));
+            }
+            USER_DATA => return Some(self.keep_user_data(user_text(body), frame, owner)),
+            CEL_EXTRA => return Some(owner),
+            OLD_SLICES => self.read_old_slices(body)?,
+            PALETTE if is_indexed => frame.palettes.push(PaletteChunk::Rgba(body)),
+            OLD_PALETTE if is_indexed => frame.palettes.push(PaletteChunk::Rgb(body)),
+            OLDER_PALETTE if is_indexed => frame.palettes.push(PaletteChunk::SixBit(body)),
             _ => {}
         }
-        if self.tags.len() > limits::FILE_CLIPS {
-            return Err(LoadError::too_large(limits::FILE_CLIPS, "clips"));
-        }
-        Ok(())
+        Some(Owner::Other)
     }
 
-    /// Takes only the text: the properties that may follow it can nest without limit.
-    fn read_slice_data(&mut self, data: &'a [u8]) {
-        const HAS_TEXT: u8 = 1;
-        if let ([flags, _, _, _, text @ ..], Some((_, note))) = (data, self.slices.last_mut())
-            && flags & HAS_TEXT != 0
-        {
-            *note = parse_string(text).ok().map(|(_, text)| text);
+    fn keep(&mut self, chunk: Chunk<'a>, frame: &mut Frame<'a>) -> Owner {
+        match chunk {
+            Chunk::Cel(cel) => {
+                frame.cels.push(cel);
+                return Owner::LastCel;
+            }
+            Chunk::Slice(slice) => {
+                self.slices.push((slice, None));
+                return Owner::LastSlice;
+            }
+            Chunk::Tags(chunk) => {
+                let first = self.tags.len();
+                self.tags
+                    .extend(chunk.tags.into_iter().map(|tag| (tag, None)));
+                return Owner::Tag(first);
+            }
+            Chunk::Layer(layer) => self.layers.push(layer),
+            Chunk::Tileset(tileset) => _ = self.tilesets.insert(tileset.id, tileset),
+            _ => {}
         }
+        Owner::Other
     }
+
+    fn keep_user_data(
+        &mut self,
+        text: Option<&'a str>,
+        frame: &mut Frame<'a>,
+        owner: Owner,
+    ) -> Owner {
+        match owner {
+            Owner::LastCel => frame
+                .cel_data
+                .extend(text.map(|text| (frame.cels.len() - 1, text))),
+            Owner::LastSlice => self
+                .slices
+                .last_mut()
+                .into_iter()
+                .for_each(|slice| slice.1 = text),
+            // One follows for each tag.
+            Owner::Tag(at) if at < self.tags.len() => {
+                self.tags[at].1 = text;
+                return Owner::Tag(at + 1);
+            }
+            _ => {}
+        }
+        Owner::Other
+    }
+
+    /// Older files keep all slices in one chunk.
+    fn read_old_slices(&mut self, body: &'a [u8]) -> Option<()> {
+        let (reserved, count) = dword(body).ok()?;
+        let mut rest = reserved.get(8..)?;
+        for _ in 0..count {
+            let (after, slice) = parse_slice_chunk(rest).ok()?;
+            self.slices.push((slice, None));
+            rest = after;
+        }
+        Some(())
+    }
+}
+
+/// Takes only the text: the properties that may follow it can nest without limit.
+fn user_text(body: &[u8]) -> Option<&str> {
+    const HAS_TEXT: u32 = 1;
+    let (rest, flags) = dword(body).ok()?;
+    Some(parse_string(rest).ok().filter(|_| flags & HAS_TEXT != 0)?.1)
 }

@@ -1,72 +1,110 @@
 //! Aseprite's own files.
 //!
-//! `aseprite-loader` parses the chunks and blends the pixels. Its whole-file loader is not used: it
-//! refuses tilemaps, shows the layers of hidden groups, and panics on some damaged files.
+//! `aseprite-loader` parses the chunks. The frames are drawn here, since no library draws all of
+//! flipped tiles, z-indexes, group opacity and the blend modes as Aseprite does.
 
+mod blend;
 mod chunks;
-mod pixels;
+mod pages;
+mod paint;
+mod palette;
+mod plan;
 
 use super::{
-    Draft, Format, LoadError, Sheet,
-    tags::{self, Direction, Tag},
+    draft::Draft,
+    error::{LoadError, WarningKind},
+    format::Format,
+    loaded::Sheet,
+    tag_clips,
+    tags::{Direction, Placement, Tag},
+    user_data::Markers,
 };
-use crate::{Page, Rect, Region, Slice, SliceKey};
-use alloc::{
-    string::{String, ToString},
-    vec::Vec,
-};
+use crate::{Page, Rect, Region, Slice, SliceKey, limits};
+use alloc::{collections::BTreeMap, string::String, vec, vec::Vec};
 use aseprite_loader::binary::chunks::{
+    cel::CelContent,
     slice::SliceChunk,
     tags::{self as raw_tags, AnimationDirection},
 };
 use chunks::Sprite;
-use core::time::Duration;
-
-/// Frames are laid out on pages no larger than this, which nearly every GPU takes, unless one frame is.
-const PAGE_SIDE: u32 = 4096;
+use paint::Painter;
 
 pub(super) fn read(bytes: &[u8], mut draft: Draft) -> Result<Sheet, LoadError> {
     let sprite = Sprite::parse(bytes)?;
-    let (mut pages, regions) = lay_out(&sprite);
-    pixels::draw(&sprite, &regions, &mut pages, &mut draft)?;
-    draft.set_atlas(
-        pages,
-        regions,
-        sprite
-            .slices
-            .iter()
-            .map(|(chunk, data)| slice(chunk, *data))
-            .collect(),
-    )?;
+    let (mut pages, regions) = pages::lay_out(&sprite);
+    draw(&sprite, &regions, &mut pages, &mut draft)?;
+    let slices = sprite
+        .slices
+        .iter()
+        .map(|(chunk, data)| slice(chunk, *data));
+    draft.set_atlas(pages, regions, slices.collect())?;
 
-    let mut tags: Vec<_> = sprite.tags.iter().map(tag).collect();
+    let mut tags: Vec<_> = sprite
+        .tags
+        .iter()
+        .map(|(raw, data)| tag(raw, *data))
+        .collect();
     draft.separate_keys(tags.iter_mut().map(|tag| &mut tag.name))?;
-    tags::add_clips(&tags, &mut draft)?;
+    let placement = Placement::whole_documents(&[sprite.header.frames.into()], vec![0; tags.len()]);
+    tag_clips::add(&tags, &placement, cel_markers(&sprite)?, &mut draft)?;
     Ok(draft.finish(Format::Aseprite))
 }
 
-/// Puts the frames in rows, each named by its number.
-fn lay_out(sprite: &Sprite<'_>) -> (Vec<Page>, Vec<Region>) {
-    let size @ [width, height] = [sprite.header.width, sprite.header.height].map(u32::from);
-    let [columns, rows] = size.map(|length| (PAGE_SIDE / length).max(1));
-    let (mut pages, mut regions) = (Vec::new(), Vec::new());
-    for frames in sprite.frames.chunks((columns * rows) as usize) {
-        let mut extent = [0, 0];
-        for (frame, cell) in frames.iter().zip(0..) {
-            let position @ [x, y] = [cell % columns * width, cell / columns * height];
-            extent = [extent[0].max(x + width), y + height];
-            let duration = Some(Duration::from_millis(frame.millis.into()));
-            regions.push(Region {
-                duration,
-                ..Region::new(regions.len().to_string(), pages.len(), position, size)
-            });
-        }
-        pages.push(Page::new(None, Some(extent)));
+fn draw(
+    sprite: &Sprite<'_>,
+    regions: &[Region],
+    pages: &mut [Page],
+    draft: &mut Draft,
+) -> Result<(), LoadError> {
+    let frames = plan::strokes(sprite, draft)?;
+    if !paint::is_within_limit(sprite, &frames) {
+        let message = format_args!(
+            "the pictures were left out: they are past the limit of {} pixels",
+            limits::PIXELS
+        );
+        draft.warn(WarningKind::Unsupported, message);
+        return Ok(());
     }
-    (pages, regions)
+    let (width, height) = (sprite.header.pixel_width, sprite.header.pixel_height);
+    if width != height && width.min(height) > 0 {
+        let message = format_args!(
+            "its pixels are {width}:{height}, and are not stretched; scale the sprite by that"
+        );
+        draft.warn(WarningKind::Unsupported, message);
+    }
+    let mut painter = Painter::new(sprite);
+    for (number, (strokes, region)) in frames.iter().zip(regions).enumerate() {
+        pages::paste(
+            &painter.frame(number, strokes)?,
+            region,
+            &mut pages[region.page],
+        );
+    }
+    Ok(())
 }
 
-fn tag(raw: &raw_tags::Tag<'_>) -> Tag {
+/// Hidden layers count too, since markers are often kept on one.
+fn cel_markers<'a>(sprite: &Sprite<'a>) -> Result<Markers<'a>, LoadError> {
+    let (mut markers, mut earlier) = (Markers::default(), BTreeMap::new());
+    for (frame, number) in sprite.frames.iter().zip(0..=u16::MAX) {
+        for (at, cel) in frame.cels.iter().enumerate() {
+            // Linked cels share their user data, and only the first has it in the file.
+            let shared = match cel.content {
+                CelContent::LinkedCel { frame_position } => {
+                    earlier.get(&(frame_position, cel.layer_index))
+                }
+                _ => None,
+            };
+            if let Some(&data) = frame.cel_data.get(&at).or(shared) {
+                earlier.insert((number, cel.layer_index), data);
+                markers.add_cel("", number.into(), data)?;
+            }
+        }
+    }
+    Ok(markers)
+}
+
+fn tag(raw: &raw_tags::Tag<'_>, data: Option<&str>) -> Tag {
     Tag {
         name: raw.name.into(),
         from: (*raw.frames.start()).into(),
@@ -78,6 +116,7 @@ fn tag(raw: &raw_tags::Tag<'_>) -> Tag {
             AnimationDirection::PingPongReverse => Some(Direction::PingPongReverse),
             AnimationDirection::Unknown(_) => None,
         },
+        data: data.map(String::from),
         ways: raw.animation_repeat.into(),
     }
 }

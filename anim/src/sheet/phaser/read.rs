@@ -1,11 +1,14 @@
 //! Reading what `AnimationManager.fromJSON` takes.
 
-use super::{References, WholeTexture};
 use crate::{
     Clip, Frame, Repeat, limits,
     sheet::{
-        Draft, Format, LoadError, Sheet, WarningKind,
+        draft::Draft,
+        error::{LoadError, WarningKind},
+        format::Format,
         json::{self, Flag, Millis, Name, Number, Scalar, Whole, is_set},
+        loaded::Sheet,
+        references::{References, WholeTexture},
     },
 };
 use alloc::{collections::BTreeMap, string::String, vec, vec::Vec};

@@ -1,6 +1,6 @@
 //! Writing what `AnimationManager.fromJSON` takes.
 
-use super::{Texture, missing_texture};
+use super::bind::{Texture, missing_texture};
 use crate::{Clip, ClipFault, Error, Frame, Library, Pace, Repeat, Settings, Sheet, limits};
 use alloc::{
     format,

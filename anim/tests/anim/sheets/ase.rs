@@ -4,6 +4,7 @@ use anim::{Format, Repeat, Sheet, WarningKind};
 
 const RED: [u8; 4] = [255, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
+const FAINT: [u8; 4] = [0, 0, 255, 128];
 const CLEAR: [u8; 4] = [0; 4];
 
 fn words(values: &[u16]) -> Vec<u8> {
@@ -158,9 +159,11 @@ fn only_visible_layers_are_drawn_with_opacity_and_links() {
     let sheet = Sheet::parse(sample()).unwrap();
     assert_eq!(
         pixels(&sheet),
-        [RED, CLEAR, CLEAR, [0, 0, 255, 128], RED, CLEAR]
+        [
+            RED, CLEAR, CLEAR, CLEAR, CLEAR, FAINT, FAINT, RED, RED, CLEAR
+        ]
     );
-    assert_eq!(sheet.atlas().frames()[2].position, [4, 0]);
+    assert_eq!(sheet.atlas().frames()[2].position, [8, 0]);
 }
 
 #[test]
@@ -178,7 +181,7 @@ fn the_transparent_index_is_a_colour_on_the_background() {
 }
 
 #[test]
-fn a_tilemap_is_left_out_with_a_warning() {
+fn a_tilemap_without_its_tiles_is_left_out_with_a_warning() {
     let chunks = vec![
         layer(1, 2, 0),
         layer(1, 0, 0),
@@ -215,7 +218,7 @@ fn every_blend_mode_is_drawn_or_reported() {
         .unwrap();
         assert_eq!(
             sheet.warnings().len(),
-            usize::from(matches!(mode, 12..=15 | 19)),
+            usize::from(mode == 19),
             "mode {mode}"
         );
     }
@@ -264,4 +267,215 @@ fn damage_is_refused_with_its_place() {
         with(dot(0, 0, &[1, 2])).ends_with("the pixels of layer `layer` in frame 0 cannot be read")
     );
     assert!(with(cel(0, 0, 255, 2, words(&[1, 1, 7, 7]))).ends_with("cannot be read"));
+}
+
+/// Sets the blend mode and the opacity of a layer.
+fn styled(mut layer: Vec<u8>, mode: u8, opacity: u8) -> Vec<u8> {
+    (layer[16], layer[18]) = (mode, opacity);
+    layer
+}
+
+fn still(size: [u16; 2], depth: u16, chunks: Vec<Vec<u8>>) -> Vec<[u8; 4]> {
+    let sheet = Sheet::parse(file(size, depth, &[(100, chunks)])).unwrap();
+    assert_eq!(warnings(&sheet), []);
+    pixels(&sheet).to_vec()
+}
+
+fn zlib(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut encoder, bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// The values follow from the formulas of the W3C's compositing specification.
+#[test]
+fn soft_light_and_the_hsl_modes_blend_every_channel() {
+    let (back, front) = ([200, 100, 50, 255], [20, 90, 220, 255]);
+    for (mode, blended) in [
+        (9, [164, 82, 96]),
+        (12, [77, 129, 227]),
+        (13, [224, 91, 24]),
+        (14, [64, 131, 255]),
+        (15, [158, 58, 8]),
+    ] {
+        let chunks = vec![
+            layer(1, 0, 0),
+            styled(layer(1, 0, 0), mode, 255),
+            dot(0, 0, &back),
+            dot(1, 0, &front),
+        ];
+        let pixel = still([1, 1], 32, chunks)[0];
+        assert!(
+            (0..3).all(|at| pixel[at].abs_diff(blended[at]) <= 1),
+            "mode {mode}: {pixel:?}"
+        );
+    }
+}
+
+#[test]
+fn a_group_is_flattened_first_if_the_file_says_so() {
+    let chunks = vec![
+        styled(layer(1, 1, 0), 0, 128),
+        layer(1, 0, 1),
+        layer(1, 0, 1),
+        dot(1, 0, &RED),
+        dot(2, 0, &BLUE),
+    ];
+    let mut bytes = file([1, 1], 32, &[(100, chunks)]);
+    assert_eq!(pixels(&Sheet::parse(&bytes).unwrap()), [BLUE]);
+    bytes[14] |= 2;
+    assert_eq!(pixels(&Sheet::parse(&bytes).unwrap()), [FAINT]);
+
+    let mut deep = file(
+        [1, 1],
+        32,
+        &[(100, (0..70).map(|level| layer(1, 1, level)).collect())],
+    );
+    deep[14] |= 2;
+    assert!(refusal(deep).ends_with("limit of 64 levels of groups"));
+}
+
+#[test]
+fn a_background_has_no_opacity() {
+    assert_eq!(
+        still(
+            [1, 1],
+            32,
+            vec![styled(layer(1 | 8, 0, 0), 0, 128), dot(0, 0, &RED)]
+        ),
+        [RED]
+    );
+}
+
+#[test]
+fn tiles_are_drawn_with_their_flips() {
+    let tiles = zlib(&[[0; 8], [1, 255, 2, 255, 3, 255, 4, 255]].concat());
+    let length = words(&[tiles.len().try_into().unwrap(), 0]);
+    let tileset = sized(&[
+        words(&[0x2023, 0, 0, 6, 0, 2, 0, 2, 2, 1]),
+        vec![0; 14],
+        string(""),
+        length,
+        tiles,
+    ]);
+    let [x, y, diagonal] = [0x8000, 0x4000, 0x2000];
+    for (id, flips, greys) in [
+        (1, 0, [1, 2, 3, 4]),
+        (1, x, [2, 1, 4, 3]),
+        (1, y, [3, 4, 1, 2]),
+        (1, diagonal, [1, 3, 2, 4]),
+        (1, x | diagonal, [3, 1, 4, 2]),
+        (0, 0, [0; 4]),
+        (9, 0, [0; 4]),
+    ] {
+        let map = [
+            words(&[1, 1, 32, 0xFFFF, 0x1FFF, 0, x, 0, y, 0, diagonal]),
+            vec![0; 10],
+            zlib(&words(&[id, flips])),
+        ];
+        let drawn = still(
+            [2, 2],
+            16,
+            vec![
+                tileset.clone(),
+                layer(1, 2, 0),
+                cel(0, 0, 255, 3, map.concat()),
+            ],
+        );
+        assert!(drawn.iter().map(|pixel| pixel[0]).eq(greys), "{flips:#x}");
+    }
+}
+
+#[test]
+fn a_palette_may_be_long_and_may_change_between_frames() {
+    let palette = |count: u16, colour: [u8; 4]| {
+        let entries = [words(&[0]), colour.to_vec()].concat().repeat(count.into());
+        sized(&[
+            words(&[0x2019, count, 0, 0, 0, count - 1, 0, 0, 0, 0, 0]),
+            entries,
+        ])
+    };
+    let frames = [
+        (
+            100,
+            vec![palette(300, RED), layer(1, 0, 0), dot(0, 0, &[1])],
+        ),
+        (100, vec![palette(2, BLUE), dot(0, 0, &[1])]),
+    ];
+    assert_eq!(
+        pixels(&Sheet::parse(file([1, 1], 8, &frames)).unwrap()),
+        [RED, RED, BLUE, BLUE]
+    );
+}
+
+#[test]
+fn each_frame_is_ringed_by_its_own_edge() {
+    let row = |colour: [u8; 4]| {
+        vec![cel(
+            0,
+            0,
+            255,
+            0,
+            [words(&[2000, 1]), colour.repeat(2000)].concat(),
+        )]
+    };
+    let frames = [
+        (100, [vec![layer(1, 0, 0)], row(RED)].concat()),
+        (100, row(BLUE)),
+        (100, row(FAINT)),
+    ];
+    let sheet = Sheet::parse(file([2000, 1], 32, &frames)).unwrap();
+    assert_eq!(sheet.atlas().pages()[0].size, Some([4002, 4]));
+    let around = |y: usize| [2000, 2001].map(|x| pixels(&sheet)[y * 4002 + x]);
+    assert_eq!(
+        [0, 1, 2, 3].map(around),
+        [[RED, BLUE], [RED, BLUE], [FAINT, CLEAR], [FAINT, CLEAR]]
+    );
+}
+
+#[test]
+fn user_data_and_the_older_slices_are_read() {
+    let note = |text| sized(&[words(&[0x2020, 1, 0]), string(text)]);
+    let tag = |from, to, name| [words(&[from, to]), vec![0; 13], string(name)].concat();
+    let tags = sized(&[
+        words(&[0x2018, 2, 0, 0, 0, 0]),
+        tag(0, 2, "cut"),
+        tag(1, 1, "active"),
+    ]);
+    let slices = sized(&[
+        words(&[0x2021, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0]),
+        string("box"),
+        words(&[0, 0, 3, 0, 4, 0, 5, 0, 6, 0]),
+    ]);
+    let frames = [
+        (
+            100,
+            vec![
+                layer(0, 0, 0),
+                note("a layer"),
+                tags,
+                note(""),
+                note("hit"),
+                slices,
+                dot(0, 0, &RED),
+                note("step"),
+            ],
+        ),
+        (100, vec![]),
+        (100, vec![cel(0, 0, 255, 1, words(&[0]))]),
+    ];
+    let sheet = Sheet::parse(file([1, 1], 32, &frames)).unwrap();
+    assert!(sheet.clips()[0].markers().eq([(0, "step"), (2, "step")]));
+    assert!(sheet.clips()[0].marker_ranges().eq([(1..=1, "hit")]));
+    assert_eq!(sheet.atlas().slices()[0].at(0).unwrap().bounds.size, [5, 6]);
+}
+
+#[test]
+fn wide_pixels_are_reported() {
+    let mut bytes = file([1, 1], 32, &[(100, vec![])]);
+    (bytes[34], bytes[35]) = (2, 1);
+    assert_eq!(
+        warnings(&Sheet::parse(bytes).unwrap()),
+        [WarningKind::Unsupported]
+    );
 }

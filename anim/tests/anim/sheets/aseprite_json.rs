@@ -175,7 +175,8 @@ fn tags_of_one_file_stay_where_they_are() {
         ("0,1,0,1", "all 0-1, first 0-0"),
     ] {
         let sheet = tagged(names, tags);
-        assert_eq!(spans(&sheet), tags, "{names}");
+        let spans = spans(&sheet);
+        assert_eq!(spans.split(", body/").next(), Some(tags), "{names}");
         assert!(
             !warnings(&sheet).contains(&WarningKind::TagsShifted),
             "{names}"
@@ -238,4 +239,68 @@ fn a_tag_that_takes_no_time_is_an_error() {
     )
     .replace("100", "0");
     assert!(refusal(file).starts_with("clip `blink`: its frames take no time"));
+}
+
+#[test]
+fn names_place_the_frames_that_an_export_kept() {
+    use WarningKind::{Ambiguous, FrameOrder, TagOutOfRange};
+    for (names, tags, expected, warned) in [
+        (
+            "a 1.ase,a 2.ase,a 3.ase,a 4.ase",
+            "x 0-1, y 2-3",
+            "x 0-1, y 2-3",
+            &[Ambiguous][..],
+        ),
+        ("a_1,a_2,a_3,a_4", "x 0-1, y 2-3", "x 0-1, y 2-3", &[]),
+        (
+            "a 1.ase,a 2.ase,a 3.ase,a 4.ase",
+            "x 0-2, y 3-4",
+            "x 0-1, y 2-3",
+            &[Ambiguous, TagOutOfRange],
+        ),
+        (
+            "a 2.ase,a 3.ase,a 4.ase",
+            "x 0-1, y 2-4, z 5-6",
+            "y 0-2",
+            &[TagOutOfRange; 2],
+        ),
+        ("img10,img11,img12", "x 0-0, y 1-2", "x 0-0, y 1-2", &[]),
+        (
+            "cut0,cut1,cut10,cut11,cut2",
+            "cut 0-1, cut1 2-3, cut2 4-4",
+            "cut 0-1, cut1 2-3, cut2 4-4",
+            &[],
+        ),
+        (
+            "cut11,cut12,cut21,cut22",
+            "cut1 0-1, cut2 2-3",
+            "cut1 0-1, cut2 2-3",
+            &[],
+        ),
+        (
+            "run,run",
+            "idle 0-2, run 3-4",
+            "run 0-1",
+            &[WarningKind::RepeatedFrameName, TagOutOfRange],
+        ),
+        (
+            "0,1,10,2,3,4,5,6,7,8,9",
+            "x 0-2, y 9-10",
+            "x 0-3, y 10-2",
+            &[FrameOrder],
+        ),
+        (
+            "idle 0.ase,idle 1.ase,b 0.ase,b 1.ase,b 2.ase",
+            "idle 0-1, run 0-2",
+            "idle 0-1, run 2-4",
+            &[WarningKind::TagsShifted],
+        ),
+    ] {
+        let sheet = tagged(names, tags);
+        assert_eq!(
+            (spans(&sheet).as_str(), &warnings(&sheet)[..]),
+            (expected, warned),
+            "{names}"
+        );
+    }
 }

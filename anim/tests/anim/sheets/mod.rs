@@ -3,6 +3,7 @@
 mod ase;
 mod aseprite_json;
 mod broken;
+mod exports;
 mod phaser;
 mod starling;
 mod texture_packer;

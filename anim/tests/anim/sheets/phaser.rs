@@ -181,3 +181,15 @@ fn atlas_frames_are_written_by_name() {
         .unwrap_err();
     assert_eq!(error.to_string(), "clip `far`: the atlas has no frame `9`");
 }
+
+#[test]
+fn a_whole_texture_is_sorted_by_the_digits_alone() {
+    let atlas = Sheet::parse(super::aseprite_json::export(
+        "c1_0,b_3,still,a_03,z_2",
+        r#""scale": 1"#,
+    ))
+    .unwrap();
+    let file = Sheet::parse(r#"{"anims": [{"key": "all", "frames": "tex"}]}"#).unwrap();
+    let clips = file.bind(&[Texture::atlas("tex", atlas.atlas())]).unwrap();
+    assert_eq!(super::numbers(&clips[0]), [4, 1, 2, 3, 0]);
+}

@@ -76,3 +76,25 @@ fn a_fault_has_its_line() {
     );
     assert!(refusal(ATLAS.replace("</TextureAtlas>", "")).starts_with("line 6, "));
 }
+
+#[test]
+fn a_flip_applies_to_the_upright_untrimmed_picture() {
+    let region = |more: &str| {
+        let file = format!(
+            r#"<TextureAtlas><SubTexture name="a" x="0" y="0" width="2" height="2" rotated="true"
+            frameX="-1" frameY="-2" frameWidth="8" frameHeight="8" {more}/></TextureAtlas>"#
+        );
+        let region = Sheet::parse(file).unwrap().atlas().frames()[0].clone();
+        (region.uvs([2, 2]), region.offset)
+    };
+    let ([a, b, c, d], _) = region("");
+    assert_eq!(
+        region(r#"flipX="true" flipY="false""#),
+        ([b, a, d, c], [5, 2])
+    );
+    assert_eq!(region(r#"flipY="true""#), ([d, c, b, a], [1, 4]));
+    assert_eq!(
+        region(r#"flipX="true" flipY="true""#),
+        ([c, d, a, b], [5, 4])
+    );
+}

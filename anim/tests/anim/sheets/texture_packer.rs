@@ -71,7 +71,10 @@ fn a_missing_frame_is_an_error_unless_another_file_may_have_it() {
     .unwrap();
     assert_eq!(
         (sheet.clips().len(), warnings(&sheet)),
-        (1, vec![WarningKind::ClipNeedsAtlas])
+        (
+            1,
+            vec![WarningKind::MissingFile, WarningKind::ClipNeedsAtlas]
+        )
     );
 }
 
@@ -107,5 +110,101 @@ fn odd_geometry_is_reported() {
     assert!(
         refusal(HASH.replace("8.0", "-8"))
             .starts_with("frame `é2.png` has a position or size of -8")
+    );
+}
+
+/// A file of a multi-pack, with one frame of its own name.
+fn pack(name: &str, related: &str) -> String {
+    format!(
+        r#"{{"frames": {{"{name}": {{"frame": {{"x": 0, "y": 0, "w": 1, "h": 1}}}}}},
+        "animations": {{"all": ["a", "c", "b"]}}, "meta": {{"image": "{name}.png", "related_multi_packs": [{related}]}}}}"#
+    )
+}
+
+#[test]
+fn a_multi_pack_loads_whole_with_clips_that_span_its_files() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("multi-pack");
+    std::fs::create_dir_all(folder.join("more")).unwrap();
+    for (path, contents) in [
+        ("a.json", pack("a", r#""b.json""#)),
+        (
+            "b.json",
+            format!(
+                "\u{FEFF}{}",
+                pack("b", r#""./a.json", "b.json", "more\\c.json""#)
+            ),
+        ),
+        ("more/c.json", pack("c", "")),
+    ] {
+        std::fs::write(folder.join(path), contents).unwrap();
+    }
+    let sheet = Sheet::load(folder.join("a.json")).unwrap();
+    let images = sheet
+        .atlas()
+        .pages()
+        .iter()
+        .map(|page| page.image.as_deref().unwrap());
+    assert!(images.eq(["a.png", "b.png", "more/c.png"]));
+    assert_eq!(
+        (sheet.clips().len(), super::numbers(&sheet.clips()[0])),
+        (1, vec![0, 2, 1])
+    );
+    assert_eq!(
+        (sheet.atlas().frames()[2].page, warnings(&sheet)),
+        (2, vec![])
+    );
+}
+
+#[test]
+fn the_files_that_a_multi_pack_lacks_are_named_with_the_cause() {
+    let first = pack(
+        "a",
+        r#""gone.json", "cut.json", "../up.json", "/root.json", "C:/drive.json""#,
+    );
+    let mut asked = Vec::new();
+    let sheet = Sheet::parse_with(&first, |path| {
+        asked.push(path.to_owned());
+        if path == "cut.json" {
+            Ok(b"{".to_vec())
+        } else {
+            Err("not there")
+        }
+    });
+    let messages: Vec<_> = sheet
+        .unwrap()
+        .warnings()
+        .iter()
+        .map(ToString::to_string)
+        .collect();
+    assert_eq!(asked, ["gone.json", "cut.json"]);
+    assert_eq!(messages[0], "the multi-pack lacks `gone.json`: not there");
+    assert!(messages[1].starts_with("the multi-pack lacks `cut.json`: line 1"));
+    assert!(messages[2].ends_with("`../up.json`: it is not within the first file's folder"));
+    assert!(
+        Sheet::parse(&first).unwrap().warnings()[0]
+            .to_string()
+            .contains("`gone.json`")
+    );
+
+    let endless = Sheet::parse_with(pack("a", r#""x""#), |path| {
+        Ok::<_, String>(pack("b", &format!(r#""{path}x""#)).into())
+    });
+    assert!(
+        endless
+            .unwrap_err()
+            .to_string()
+            .contains("limit of 1024 files")
+    );
+}
+
+#[test]
+fn a_flip_is_honoured_and_a_polygon_is_reported() {
+    let sheet = Sheet::parse(
+        r#"{"frames": {"a": {"frame": {"x": 0, "y": 0, "w": 2, "h": 2}, "flipY": true, "triangles": [[0, 1, 2]]}}}"#,
+    )
+    .unwrap();
+    assert_eq!(
+        (sheet.atlas().frames()[0].flipped, warnings(&sheet)),
+        ([false, true], vec![WarningKind::Unsupported])
     );
 }

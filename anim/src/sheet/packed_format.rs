@@ -1,0 +1,334 @@
+//! The fields of TexturePacker's JSON, and of Aseprite's, which adds durations, tags and slices.
+
+use super::{
+    draft::{Draft, narrow},
+    error::LoadError,
+    format::Format,
+    json::{self, Entries, Flag, Millis, Name, Number, Whole, is_set},
+    tags::{Direction, Tag},
+};
+use crate::{Rect, Region, Slice, SliceKey};
+use alloc::{
+    format,
+    string::{String, ToString},
+    vec::Vec,
+};
+use serde::{Deserialize, de::IgnoredAny};
+
+#[derive(Deserialize)]
+pub(super) struct Document {
+    pub(super) frames: Option<Entries<RawFrame>>,
+    pub(super) textures: Option<Vec<RawPage>>,
+    pub(super) animations: Option<Entries<Vec<Name>>>,
+    pub(super) meta: Option<Meta>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a page with `image` and `frames`")]
+pub(super) struct RawPage {
+    pub(super) image: Option<String>,
+    pub(super) size: Option<Size>,
+    pub(super) scale: Option<Name>,
+    pub(super) frames: Entries<RawFrame>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(expecting = "`meta` to be an object")]
+pub(super) struct Meta {
+    pub(super) app: Option<Name>,
+    pub(super) image: Option<String>,
+    pub(super) size: Option<Size>,
+    pub(super) scale: Option<Name>,
+    #[serde(rename = "frameTags")]
+    pub(super) tags: Option<Vec<RawTag>>,
+    pub(super) slices: Option<Vec<RawSlice>>,
+    pub(super) layers: Option<Lenient<Vec<RawLayer>>>,
+    related_multi_packs: Option<Vec<Lenient<String>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    rename_all = "camelCase",
+    expecting = "a frame: an object with the rectangle `frame`"
+)]
+pub(super) struct RawFrame {
+    #[serde(alias = "fileName")]
+    filename: Option<Name>,
+    name: Option<Name>,
+    frame: Area,
+    rotated: Option<Flag>,
+    trimmed: Option<Flag>,
+    sprite_source_size: Option<Trim>,
+    source_size: Option<Size>,
+    pivot: Option<Point>,
+    anchor: Option<Point>,
+    duration: Option<Millis>,
+    flip_x: Option<Lenient<Flag>>,
+    flip_y: Option<Lenient<Flag>>,
+    /// The mesh of a frame that was packed as a polygon.
+    triangles: Option<IgnoredAny>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(expecting = "a rectangle with `x`, `y`, `w` and `h`")]
+struct Area {
+    x: Number,
+    y: Number,
+    #[serde(alias = "width")]
+    w: Number,
+    #[serde(alias = "height")]
+    h: Number,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default, expecting = "a rectangle with `x`, `y`, `w` and `h`")]
+struct Trim {
+    x: Number,
+    y: Number,
+    w: Option<Number>,
+    h: Option<Number>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(expecting = "a size with `w` and `h`")]
+pub(super) struct Size {
+    #[serde(alias = "width")]
+    pub(super) w: Number,
+    #[serde(alias = "height")]
+    pub(super) h: Number,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(expecting = "a point with `x` and `y`")]
+struct Point {
+    x: Number,
+    y: Number,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a tag with `name`, `from` and `to`")]
+pub(super) struct RawTag {
+    name: Option<Name>,
+    from: Whole,
+    to: Whole,
+    direction: Option<Name>,
+    repeat: Option<Whole>,
+    data: Option<Lenient<Name>>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a slice with `name` and `keys`")]
+pub(super) struct RawSlice {
+    name: Name,
+    data: Option<Name>,
+    keys: Option<Vec<RawSliceKey>>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a slice key with `frame` and `bounds`")]
+struct RawSliceKey {
+    frame: Whole,
+    bounds: Area,
+    center: Option<Area>,
+    pivot: Option<Point>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct RawLayer {
+    pub(super) name: Name,
+    pub(super) blend_mode: Option<Name>,
+    pub(super) cels: Option<Vec<RawCel>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct RawCel {
+    pub(super) frame: Whole,
+    pub(super) z_index: Option<Whole>,
+    pub(super) data: Option<Name>,
+}
+
+/// A field that other tools fill in ways of their own, and that is then passed over.
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub(super) enum Lenient<T> {
+    Read(T),
+    Other(IgnoredAny),
+}
+
+impl<T> Lenient<T> {
+    pub(super) fn read(self) -> Option<T> {
+        match self {
+            Self::Read(value) => Some(value),
+            Self::Other(_) => None,
+        }
+    }
+}
+
+impl Document {
+    pub(super) fn parse(text: &str) -> Result<Self, LoadError> {
+        let document: Self = json::parse(text, "not an Aseprite or TexturePacker atlas")?;
+        if document.frames.is_none() && document.textures.is_none() {
+            return Err(LoadError::unknown_format(
+                "it has no `frames` or `textures`",
+            ));
+        }
+        Ok(document)
+    }
+
+    /// Puts the folder in front of its paths, and returns those of the rest of its multi-pack.
+    pub(super) fn move_to_folder(&mut self, folder: &str) -> Vec<String> {
+        let meta = self.meta.get_or_insert_default();
+        let pages = self
+            .textures
+            .iter_mut()
+            .flatten()
+            .map(|page| &mut page.image);
+        for image in pages.chain([&mut meta.image]).flatten() {
+            image.insert_str(0, folder);
+        }
+        let related = meta.related_multi_packs.take().into_iter().flatten();
+        let path = |name: Lenient<String>| {
+            let name = name.read().unwrap_or_default().replace('\\', "/");
+            format!("{folder}{}", name.trim_start_matches("./"))
+        };
+        related.map(path).collect()
+    }
+
+    pub(super) fn format(&self) -> Result<Format, LoadError> {
+        let from_aseprite = self.meta.as_ref().is_some_and(|meta| {
+            let app = meta
+                .app
+                .as_ref()
+                .map(|app| app.0.to_ascii_lowercase())
+                .unwrap_or_default();
+            meta.tags.is_some() || app.contains("aseprite") || app.contains("libresprite")
+        });
+        let (format, enabled) = if from_aseprite {
+            (Format::AsepriteJson, cfg!(feature = "aseprite-json"))
+        } else {
+            (Format::TexturePacker, cfg!(feature = "texture-packer"))
+        };
+        if enabled {
+            Ok(format)
+        } else {
+            Err(format.disabled())
+        }
+    }
+}
+
+impl RawFrame {
+    pub(super) fn is_polygon(&self) -> bool {
+        self.triangles.is_some()
+    }
+
+    pub(super) fn region(
+        self,
+        key: Option<String>,
+        number: usize,
+        page: usize,
+        format: Format,
+        draft: &mut Draft,
+    ) -> Result<Region, LoadError> {
+        let name = key
+            .or(self.filename.or(self.name).map(|name| name.0))
+            .unwrap_or_else(|| number.to_string());
+        let Area { x, y, w, h } = self.frame;
+        let (position, size) = (
+            draft.pixels(&name, [x.0, y.0])?,
+            draft.pixels(&name, [w.0, h.0])?,
+        );
+        let mut region = Region::new(name, page, position, size);
+        region.rotated = is_set(self.rotated);
+        region.pivot = self
+            .anchor
+            .or(self.pivot)
+            .map(|point| [narrow(point.x.0), narrow(point.y.0)]);
+        region.duration = self.duration.map(|millis| millis.0);
+
+        // Engines ignore the trim of a frame that says it has none, so packers leave anything there.
+        let from_aseprite = format == Format::AsepriteJson;
+        if from_aseprite || self.trimmed.is_none_or(|trimmed| trimmed.0) {
+            let trim = self.sprite_source_size.unwrap_or_default();
+            // Aseprite's inner padding is part of `frame`, on every side, and not of the trim.
+            let padding = |packed: Number, trimmed: Option<Number>| {
+                trimmed
+                    .filter(|_| from_aseprite)
+                    .map_or(0.0, |trimmed| (packed.0 - trimmed.0).max(0.0) / 2.0)
+            };
+            region.offset = draft.signed_pixels(
+                &region.name,
+                [trim.x.0 - padding(w, trim.w), trim.y.0 - padding(h, trim.h)],
+            )?;
+            if let Some(Size { w, h }) = self.source_size {
+                region.source_size = draft.pixels(&region.name, [w.0, h.0])?;
+            }
+        }
+        region.flip([self.flip_x, self.flip_y].map(|flag| is_set(flag.and_then(Lenient::read))));
+        Ok(region)
+    }
+}
+
+impl RawTag {
+    pub(super) fn build(self) -> Result<Tag, LoadError> {
+        let name = self.name.unwrap_or_default().0;
+        let direction = match self
+            .direction
+            .unwrap_or_default()
+            .0
+            .trim()
+            .to_ascii_lowercase()
+            .as_str()
+        {
+            "forward" | "" => Some(Direction::Forward),
+            "reverse" => Some(Direction::Reverse),
+            "pingpong" => Some(Direction::PingPong),
+            "pingpong_reverse" => Some(Direction::PingPongReverse),
+            _ => None,
+        };
+        let Whole(ways) = self.repeat.unwrap_or_default();
+        let ways = u32::try_from(ways).map_err(|_| {
+            LoadError::malformed(format_args!(
+                "tag `{name}` has a `repeat` of {ways}, which is negative"
+            ))
+        })?;
+        Ok(Tag {
+            name,
+            from: self.from.0,
+            to: self.to.0,
+            direction,
+            ways,
+            data: self.data.and_then(Lenient::read).map(|data| data.0),
+        })
+    }
+}
+
+impl RawSlice {
+    pub(super) fn build(self, draft: &mut Draft) -> Result<Slice, LoadError> {
+        let name = self.name.0;
+        let rect = |Area { x, y, w, h }, draft: &mut Draft| {
+            Ok::<_, LoadError>(Rect {
+                position: draft.signed_pixels(&name, [x.0, y.0])?,
+                size: draft.pixels(&name, [w.0.max(0.0), h.0.max(0.0)])?,
+            })
+        };
+        let mut keys = Vec::new();
+        for key in self.keys.unwrap_or_default() {
+            keys.push(SliceKey {
+                frame: u32::try_from(key.frame.0).unwrap_or(0),
+                bounds: rect(key.bounds, draft)?,
+                center: key.center.map(|center| rect(center, draft)).transpose()?,
+                pivot: key
+                    .pivot
+                    .map(|Point { x, y }| draft.signed_pixels(&name, [x.0, y.0]))
+                    .transpose()?,
+            });
+        }
+        Ok(Slice {
+            name,
+            data: self.data.map(|data| data.0),
+            keys,
+        })
+    }
+}
