@@ -21,6 +21,14 @@ mod errors {}
 mod wander {}
 
 #[cfg(doctest)]
+#[doc = include_str!("wander-maps.md")]
+mod wander_maps {}
+
+#[cfg(doctest)]
+#[doc = include_str!("wander-crowds.md")]
+mod wander_crowds {}
+
+#[cfg(doctest)]
 #[doc = include_str!("anim.md")]
 mod anim {}
 

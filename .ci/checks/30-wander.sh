@@ -11,3 +11,11 @@ picture=$(mktemp)
 trap 'rm -f "$picture"' EXIT
 cargo run --locked --quiet --example trails -- --out "$picture"
 cmp "$picture" docs/images/trails.svg
+
+# Routes on other people's maps, which are kept outside the repository.
+maps=${WANDER_MAPS:-$PWD/../shared/data/maps}
+if [ -d "$maps" ]; then
+  WANDER_MAPS=$maps cargo test --locked --quiet -p wander --test wander -- --ignored --nocapture reference::
+else
+  echo "skipped: no reference maps in $maps"
+fi

@@ -8,6 +8,7 @@ mod crowd;
 mod flat;
 mod hooked;
 mod nested;
+mod routes;
 mod sprites;
 mod villagers;
 mod wanderers;

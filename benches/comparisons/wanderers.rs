@@ -7,95 +7,116 @@ use benches::Comparison;
 use divan::Bencher;
 use rand::rngs::Xoshiro128PlusPlus;
 use rand::{RngExt, SeedableRng};
-use wander::{Wander, Wanderer};
+use wander::{Crowd, Wander, Wanderer};
 
-const CROWD: u32 = 100_000;
 const FRAME: Duration = Duration::from_nanos(16_666_667);
 
-/// Enough that a turn is not mostly spent winning the cache back from the other side.
-const FRAMES_PER_TURN: u32 = 60;
+/// Updates of one wanderer in a turn: enough that it is not mostly spent winning the cache back
+/// from the other side.
+const UPDATES_PER_TURN: u32 = 6_000_000;
 
 /// Frames before the timing starts, so that legs and rests have drifted out of step.
 const WARM_UP: u32 = 600;
 
 #[divan::bench(sample_size = 1, sample_count = 40)]
+fn crowd_of_ten_thousand(bencher: Bencher) {
+    in_a_crowd(
+        bencher,
+        "a Crowd of 10,000, update and read positions",
+        10_000,
+    );
+}
+
+#[divan::bench(sample_size = 1, sample_count = 40)]
+fn crowd_of_a_million(bencher: Bencher) {
+    in_a_crowd(
+        bencher,
+        "a Crowd of 1,000,000, update and read positions",
+        1_000_000,
+    );
+}
+
+#[divan::bench(sample_size = 1, sample_count = 40)]
 fn update_and_read_position(bencher: Bencher) {
-    let (wander, crowd) = crowd();
-    let work = "100,000 wanderers, update and read position";
-    compare(bencher, work, Some(0.6), crowd, |npc, dt| {
-        npc.update(&wander, dt);
-        npc.position()
-    });
+    let work = "100,000 lone wanderers, update and read position";
+    alone(bencher, work, |npc| _ = black_box(&npc.position()));
 }
 
 /// What a wanderer that is off screen costs.
 #[divan::bench(sample_size = 1, sample_count = 40)]
 fn update_alone(bencher: Bencher) {
-    let (wander, crowd) = crowd();
-    let work = "100,000 wanderers, update alone";
-    compare(bencher, work, None, crowd, |npc, dt| {
-        npc.update(&wander, dt);
-        [0.0; 2]
-    });
+    alone(bencher, "100,000 lone wanderers, update alone", |_| {});
 }
 
-/// What it costs just to bring a crowd through the cache.
-#[divan::bench(sample_size = 1, sample_count = 40)]
-fn memory_floor(bencher: Bencher) {
-    let records = vec![[1_u64; size_of::<Wanderer>() / 8]; CROWD as usize];
-    let work = "100,000 records of a wanderer's size, add to one word";
-    compare(bencher, work, None, records, |record, _| {
-        record[0] += 1;
-        [0.0; 2]
-    });
-}
-
-fn crowd() -> (Wander, Vec<Wanderer>) {
+fn in_a_crowd(bencher: Bencher, work: &'static str, count: u32) {
     let wander = black_box(Wander::default());
-    let crowd = (0..CROWD).map(|seed| wander.spawn([0.0; 2], seed.into()));
-    let crowd = crowd.collect();
-    (wander, crowd)
+    let mut crowd: Crowd = spawn(&wander, count).collect();
+    compare(bencher, work, Some(0.6), count, |dt| {
+        crowd.update(&wander, dt);
+        black_box(crowd.positions().iter().fold(0, read));
+    });
 }
 
-fn compare<T>(
+fn alone(bencher: Bencher, work: &'static str, look: impl Fn(&Wanderer)) {
+    const COUNT: u32 = 100_000;
+    let wander = black_box(Wander::default());
+    let mut wanderers: Vec<Wanderer> = spawn(&wander, COUNT).collect();
+    compare(bencher, work, None, COUNT, |dt| {
+        for npc in &mut wanderers {
+            npc.update(&wander, dt);
+            look(npc);
+        }
+    });
+}
+
+fn spawn(wander: &Wander, count: u32) -> impl Iterator<Item = Wanderer> {
+    (0..count).map(|seed| wander.spawn([0.0; 2], seed.into()))
+}
+
+/// Uses every bit of a position, as cheaply as can be.
+#[inline]
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "as `fold` passes it")]
+fn read(sum: u64, &[x, y]: &[f32; 2]) -> u64 {
+    sum ^ (u64::from(x.to_bits()) | u64::from(y.to_bits()) << 32)
+}
+
+fn compare(
     bencher: Bencher,
     work: &'static str,
     target: Option<f64>,
-    mut ours: Vec<T>,
-    step: impl Fn(&mut T, Duration) -> [f32; 2],
+    count: u32,
+    mut frame: impl FnMut(Duration),
 ) {
     let settings = black_box(PortSettings::default());
-    let mut ports: Vec<Port> = (0..CROWD).map(|seed| Port::new(seed.into())).collect();
-    let mut run_ours = |frames: u32| run(&mut ours, frames, FRAME, &step);
+    let mut ports: Vec<Port> = (0..count).map(|seed| Port::new(seed.into())).collect();
+    let mut run_ours = |frames: u32| (0..frames).for_each(|_| frame(black_box(FRAME)));
     let mut run_ports = |frames: u32| {
-        run(&mut ports, frames, FRAME.as_secs_f32(), move |npc, dt| {
-            npc.update(&settings, dt);
-            npc.position
-        });
+        for _ in 0..frames {
+            black_box(port_frame(
+                &mut ports,
+                settings,
+                black_box(FRAME.as_secs_f32()),
+            ));
+        }
     };
     run_ours(WARM_UP);
     run_ports(WARM_UP);
+    let frames = UPDATES_PER_TURN / count;
     Comparison {
         work,
         baseline: "plain port of the per-frame original",
-        items: CROWD * FRAMES_PER_TURN,
+        items: UPDATES_PER_TURN,
         target,
     }
-    .run(
-        bencher,
-        || run_ours(FRAMES_PER_TURN),
-        || run_ports(FRAMES_PER_TURN),
-    );
+    .run(bencher, || run_ours(frames), || run_ports(frames));
 }
 
 #[inline(never)]
-fn run<T, Dt: Copy>(crowd: &mut [T], frames: u32, dt: Dt, step: impl Fn(&mut T, Dt) -> [f32; 2]) {
-    for _ in 0..frames {
-        let dt = black_box(dt);
-        for npc in &mut *crowd {
-            black_box(&step(npc, dt));
-        }
-    }
+fn port_frame(ports: &mut [Port], settings: PortSettings, dt: f32) -> u64 {
+    ports.iter_mut().fold(0, |sum, npc| {
+        npc.update(&settings, dt);
+        read(sum, &npc.position)
+    })
 }
 
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use fuzz::{STEPS, loaded};
-use wander::{Area, Wander, Wanderer};
+use wander::{Area, Hooks, Map, Routes, Wander, Wanderer};
 
 static SETTINGS: LazyLock<[Wander; 3]> = LazyLock::new(|| {
     let corner = Area::polygon([[0.0, 0.0], [90.0, 0.0], [20.0, 20.0], [0.0, 90.0]]);
@@ -14,7 +14,19 @@ static SETTINGS: LazyLock<[Wander; 3]> = LazyLock::new(|| {
     [Wander::builder(), roaming, instant].map(|settings| settings.build().unwrap())
 });
 
-const ORDERS: [fn(&mut Wanderer, &Wander); 8] = [
+static MAP: LazyLock<Map> = LazyLock::new(|| {
+    let map = Map::from_fn([24, 24], 16.0, |x, y| x % 5 == 1 && y % 7 > 1).unwrap();
+    map.with_radius(5.0)
+        .unwrap()
+        .with_origin([-200.0, -200.0])
+        .unwrap()
+});
+
+const WAYPOINTS: [[f32; 2]; 3] = [[10.0, 0.0], [10.0, 50.0], [-70.0, 50.0]];
+
+const ORDERS: [fn(&mut Wanderer, &Wander); 10] = [
+    |npc, wander| npc.follow(wander, &WAYPOINTS).unwrap(),
+    |npc, wander| _ = npc.nudge(wander, [7.0, -7.0]),
     |_, _| {},
     |npc, _| npc.resume(),
     Wanderer::replan,
@@ -28,11 +40,20 @@ const ORDERS: [fn(&mut Wanderer, &Wander); 8] = [
 libfuzzer_sys::fuzz_target!(|input: &[u8]| loaded(input).for_each(run));
 
 fn run(saved: Wanderer) {
+    let mut routes = Routes::new();
     for wander in &*SETTINGS {
         for order in ORDERS {
             let mut npc = saved;
             order(&mut npc, wander);
             advance(npc, wander, STEPS.len() - 1);
+            for &dt in &STEPS[..4] {
+                npc.update_with(
+                    wander,
+                    dt,
+                    Hooks::new().map(&MAP, &mut routes).waypoints(&WAYPOINTS),
+                );
+                assert!(npc.position().iter().all(|at| at.is_finite()));
+            }
         }
     }
     // The longest step costs thousands of legs, so it is taken once.

@@ -44,6 +44,20 @@ pub enum Fault {
         /// The hole's place in the list, from 0.
         index: usize,
     },
+    /// A map has more than [`limits::TILES`] tiles, or more than [`limits::MAP_SIDE`] on a side.
+    TooManyTiles,
+    /// A body's radius is more than [`limits::RADIUS_TILES`] tiles.
+    BodyTooWide,
+    /// The steps of an `f32` are too coarse for a map's tiles, where the map lies.
+    TooCoarse,
+    /// A tile is not on the map.
+    #[non_exhaustive]
+    OffTheMap {
+        /// The map's columns and rows.
+        size: [usize; 2],
+    },
+    /// A list of waypoints is empty, or longer than [`limits::WAYPOINTS`].
+    WaypointCount,
 }
 
 impl Error {
@@ -93,6 +107,19 @@ impl fmt::Display for Fault {
                 "must lie inside the outline and outside each other, but the one at index {index} \
                  does not"
             ),
+            Self::TooManyTiles => write!(
+                f,
+                "has more than {} tiles, or more than {} on a side: use larger tiles, or split the map",
+                limits::TILES, limits::MAP_SIDE
+            ),
+            Self::BodyTooWide => write!(f, "is more than {} tiles: use larger tiles", limits::RADIUS_TILES),
+            Self::TooCoarse => f.write_str(
+                "leaves an f32 too coarse for the tiles: use larger tiles, or move the map nearer to zero",
+            ),
+            Self::OffTheMap { size: [columns, rows] } => {
+                write!(f, "is not on the map, which has {columns} columns and {rows} rows")
+            }
+            Self::WaypointCount => write!(f, "must hold from 1 to {} points", limits::WAYPOINTS),
         }
     }
 }
@@ -109,6 +136,9 @@ pub enum Warning {
     ReversedWait,
     /// A settings file has a centre, but does not turn `useCurrentPositionAsCenter` off.
     UnusedCenter,
+    /// The whole area lies within the arrive radius of its middle, so no stroll from there would
+    /// take a step. Strolls land on their targets instead.
+    AreaWithinArriveRadius,
 }
 
 impl fmt::Display for Warning {
@@ -119,6 +149,9 @@ impl fmt::Display for Warning {
             Self::ReversedWait => "`wait` has its minimum above its maximum; they were swapped",
             Self::UnusedCenter => {
                 "`centerX` and `centerY` are ignored unless `useCurrentPositionAsCenter` is false"
+            }
+            Self::AreaWithinArriveRadius => {
+                "`area` is no larger than `arrive_radius`, so strolls ignore that radius: make it smaller"
             }
         })
     }
@@ -150,6 +183,14 @@ pub(crate) mod check {
             return Err(Error::new(name, Fault::NotPositive));
         }
         Ok(value)
+    }
+
+    pub(crate) fn waypoints(list: &[[f32; 2]]) -> Result<(), Error> {
+        if !(1..=limits::WAYPOINTS).contains(&list.len()) {
+            return Err(Error::new("waypoints", Fault::WaypointCount));
+        }
+        list.iter()
+            .try_for_each(|&at| point("waypoints", at).map(drop))
     }
 
     pub(crate) fn point(name: &'static str, [x, y]: [f32; 2]) -> Result<[f32; 2], Error> {

@@ -97,15 +97,35 @@ impl Heading {
         libm::atan2f(y, x)
     }
 
-    /// The nearest of four directions. An exact diagonal counts as left or right.
+    /// The nearest of four directions. A diagonal, give or take half a degree, counts as left or
+    /// right, so that rounding cannot make a walk along one flicker.
     #[must_use]
     #[inline]
     pub fn four_way(self, y_axis: YAxis) -> Direction4 {
+        const TAN_44_55_DEGREES: f32 = 63.0 / 64.0;
         let [right, up] = self.on_screen(y_axis);
         // In a crowd no branch on the direction can be predicted.
         let sideways = select_unpredictable(right >= 0.0, Direction4::Right, Direction4::Left);
         let upright = select_unpredictable(up >= 0.0, Direction4::Up, Direction4::Down);
-        select_unpredictable(right.abs() >= up.abs(), sideways, upright)
+        select_unpredictable(
+            right.abs() >= up.abs() * TAN_44_55_DEGREES,
+            sideways,
+            upright,
+        )
+    }
+
+    /// Like [`four_way`](Self::four_way), but keeps to `shown`, the direction of the frame before,
+    /// until the heading is 55° from it. For a heading that wobbles, as that of a jostled body does.
+    #[must_use]
+    pub fn four_way_from(self, shown: Direction4, y_axis: YAxis) -> Direction4 {
+        const TAN_35_DEGREES: f32 = 0.7;
+        let [right, up] = self.on_screen(y_axis);
+        let (ahead, aside) = [(right, up), (up, right), (-right, up), (-up, right)][shown as usize];
+        if ahead > aside.abs() * TAN_35_DEGREES {
+            shown
+        } else {
+            self.four_way(y_axis)
+        }
     }
 
     /// The nearest of eight directions.

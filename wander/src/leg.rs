@@ -5,6 +5,7 @@
 
 use glam::DVec2;
 
+use crate::course::Course;
 use crate::easing::{self, Easing, LONGEST, Progress};
 use crate::point::{join, narrow, split, widen};
 
@@ -39,6 +40,8 @@ pub enum Activity {
     Fleeing,
     /// Following [`halt`](crate::Wanderer::halt).
     Halted,
+    /// Walking the waypoints of [`follow`](crate::Wanderer::follow).
+    Following,
 }
 
 impl Activity {
@@ -51,7 +54,10 @@ impl Activity {
     }
 
     pub(crate) fn is_ordered_walk(self) -> bool {
-        matches!(self, Self::GoingTo | Self::Chasing | Self::Fleeing)
+        matches!(
+            self,
+            Self::GoingTo | Self::Chasing | Self::Fleeing | Self::Following
+        )
     }
 }
 
@@ -62,6 +68,10 @@ impl Activity {
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "snake_case")
 )]
+#[cfg_attr(
+    not(any(feature = "alloc", feature = "serde")),
+    expect(dead_code, reason = "routes need an allocator")
+)]
 pub(crate) enum Ending {
     /// Wherever the motion has taken it.
     InPlace,
@@ -69,6 +79,17 @@ pub(crate) enum Ending {
     OnTarget,
     /// Still on the way, because the speed is zero or the way too long for one leg.
     Unfinished,
+    /// At a corner of a route.
+    Corner,
+    /// Clear of a wall that it was in, or too near.
+    StepOut,
+}
+
+impl Ending {
+    /// Whether the leg leads to a point of a route instead of the target.
+    pub(crate) fn is_on_the_way(self) -> bool {
+        matches!(self, Self::Corner | Self::StepOut)
+    }
 }
 
 /// How a walk is to be made.
@@ -99,7 +120,10 @@ pub(crate) struct Leg {
     /// Has a meaning only if the activity has a target.
     pub(crate) target: [f32; 2],
     pub(crate) activity: Activity,
+    /// In a rest, `OnTarget` marks the end of a pursuit, whose target it still holds.
     pub(crate) ending: Ending,
+    /// Left as it is by every method here.
+    pub(crate) course: Course,
 }
 
 impl Leg {
@@ -115,6 +139,7 @@ impl Leg {
             target: [0.0; 2],
             activity: Activity::Resting,
             ending: Ending::InPlace,
+            course: Course::NONE,
         }
     }
 
@@ -126,12 +151,52 @@ impl Leg {
             cruise: self.facing(),
             duration,
             activity,
+            course: self.course,
             ..Self::spawned_at([0.0; 2])
         };
     }
 
     /// Turns towards `target`, from `origin` but with the velocity that it has.
     pub(crate) fn walk(&mut self, origin: DVec2, activity: Activity, target: [f32; 2], gait: Gait) {
+        let velocity = self.is_moving().then(|| self.velocity());
+        self.set_off(origin, velocity, activity, target, gait);
+    }
+
+    /// Like `walk`, in a straight line. It keeps all its speed if `keeps_speed`, and otherwise the
+    /// part that goes that way.
+    pub(crate) fn walk_straight(
+        &mut self,
+        origin: DVec2,
+        activity: Activity,
+        target: [f32; 2],
+        gait: Gait,
+        keeps_speed: bool,
+    ) {
+        let direction = (widen(target) - origin).normalize_or_zero();
+        let velocity = self.velocity();
+        let speed = if keeps_speed {
+            velocity.length()
+        } else {
+            velocity.dot(direction)
+        };
+        self.set_off(
+            origin,
+            (speed > 0.0).then(|| direction * speed),
+            activity,
+            target,
+            gait,
+        );
+    }
+
+    #[inline]
+    fn set_off(
+        &mut self,
+        origin: DVec2,
+        velocity: Option<DVec2>,
+        activity: Activity,
+        target: [f32; 2],
+        gait: Gait,
+    ) {
         let origin = savable(origin);
         let way = widen(target) - origin;
         let radius = f64::from(gait.arrive_radius);
@@ -153,8 +218,8 @@ impl Leg {
         let (start, (cruise, ticks)) = if gait.easing.is_instant {
             let cruise = way.normalize() * speed;
             (cruise, (cruise, (way.length() - radius) / speed))
-        } else if self.is_moving() {
-            let start = (self.velocity() * tick).clamp_length_max(speed);
+        } else if let Some(velocity) = velocity {
+            let start = (velocity * tick).clamp_length_max(speed);
             (start, aim(way, start, speed, radius))
         } else {
             (DVec2::ZERO, aim(way, DVec2::ZERO, speed, radius))
@@ -177,7 +242,61 @@ impl Leg {
             } else {
                 Ending::InPlace
             },
+            course: self.course,
         };
+    }
+
+    /// Makes a new leg that is shorter than `duration` last that long, at an even speed.
+    #[expect(clippy::cast_precision_loss, reason = "less than a second")]
+    pub(crate) fn slow_down_to_last(&mut self, duration: u64) {
+        if self.is_moving() && self.duration < duration && self.ending != Ending::Unfinished {
+            let ticks = duration as f64 * 1e-9 * easing::ticks_per_second(self.rate);
+            self.cruise = narrow((self.end() - self.origin) / ticks);
+            self.start = self.cruise;
+            self.duration = duration;
+        }
+    }
+
+    /// Where it will be when its time is up.
+    #[inline]
+    pub(crate) fn end(&self) -> DVec2 {
+        Self {
+            elapsed: self.duration,
+            ..*self
+        }
+        .position()
+    }
+
+    /// Where it is, which at the end of a leg may be exactly on the target.
+    pub(crate) fn landing(&self) -> DVec2 {
+        let has_landed =
+            self.is_moving() && self.ending == Ending::OnTarget && self.elapsed == self.duration;
+        if has_landed {
+            widen(self.target)
+        } else {
+            self.position()
+        }
+    }
+
+    /// For a leg that curves, the point that makes a triangle around it with its two ends.
+    #[cfg(feature = "alloc")]
+    #[inline]
+    pub(crate) fn bend(&self) -> Option<DVec2> {
+        let (start, cruise) = (widen(self.start), widen(self.cruise));
+        // Rounding alone turns two velocities against each other by less than this.
+        let is_straight =
+            start.perp_dot(cruise).abs() <= start.dot(cruise) * 2.0 * f64::from(f32::EPSILON);
+        let carried = || Progress::at_subticks(self.duration * u64::from(self.rate)).carried();
+        (!is_straight).then(|| self.origin + start * carried())
+    }
+
+    pub(crate) fn rests_after_pursuit(&self) -> bool {
+        !self.activity.has_target() && self.ending == Ending::OnTarget
+    }
+
+    /// For one that flees or is cornered, whether a map chose its target.
+    pub(crate) fn has_refuge(&self) -> bool {
+        !self.course.is_new() && self.course.detail() > 0
     }
 
     pub(crate) fn set_origin(&mut self, position: [f32; 2]) {

@@ -6,6 +6,9 @@
 extern crate alloc;
 
 mod area;
+mod course;
+#[cfg(feature = "alloc")]
+mod crowd;
 mod debug;
 mod dice;
 mod easing;
@@ -13,6 +16,8 @@ mod error;
 mod heading;
 mod leg;
 pub mod limits;
+#[cfg(feature = "alloc")]
+mod map;
 mod outcome;
 mod point;
 mod settings;
@@ -21,10 +26,14 @@ mod target;
 mod wanderer;
 
 pub use area::Area;
+#[cfg(feature = "alloc")]
+pub use crowd::{Crowd, Separation};
 pub use debug::{Line, LineKind};
 pub use error::{Error, Fault, Warning};
 pub use heading::{Direction4, Direction8, Heading, YAxis};
 pub use leg::Activity;
+#[cfg(feature = "alloc")]
+pub use map::{Map, Routes};
 pub use outcome::{Event, Hooks, Outcome};
 #[cfg(all(feature = "serde", feature = "alloc"))]
 pub use settings::text::LoadError;

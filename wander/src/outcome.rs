@@ -2,6 +2,9 @@
 
 use core::fmt;
 
+#[cfg(feature = "alloc")]
+use crate::{Map, Routes};
+
 /// Something that happened during an update. [`Hooks::on_event`] receives these in order.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -28,10 +31,20 @@ pub enum Event {
         /// Where it stands.
         position: [f32; 2],
     },
-    /// Its body was stuck, so it dropped its target. See [`steer`](crate::Wanderer::steer).
+    /// It dropped its target: its [steered](crate::Wanderer::steer) body was stuck, the way of a
+    /// stroll came to lead out of its area, or the update lacked the map or the waypoints that it
+    /// was walking by.
     #[non_exhaustive]
     GaveUp {
         /// Where the body is.
+        position: [f32; 2],
+        /// The target that it dropped.
+        target: [f32; 2],
+    },
+    /// The map has no way to its target, or none away from a threat. It rests, as when it is blocked.
+    #[non_exhaustive]
+    Unreachable {
+        /// Where it stands.
         position: [f32; 2],
         /// The target that it dropped.
         target: [f32; 2],
@@ -42,11 +55,12 @@ pub enum Event {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[expect(clippy::struct_excessive_bools, reason = "independent facts")]
 pub struct Outcome {
-    departures: u16,
-    arrivals: u16,
+    departures: u32,
+    arrivals: u32,
     completed_order: bool,
     blocked: bool,
     gave_up: bool,
+    unreachable: bool,
     pub(crate) cut_off: bool,
 }
 
@@ -66,13 +80,13 @@ impl Outcome {
     /// How often it set off. A long `dt` can hold many legs.
     #[must_use]
     pub const fn departures(self) -> u32 {
-        self.departures as u32
+        self.departures
     }
 
     /// How often it arrived.
     #[must_use]
     pub const fn arrivals(self) -> u32 {
-        self.arrivals as u32
+        self.arrivals
     }
 
     /// Whether one of the arrivals was the end of an order.
@@ -81,13 +95,19 @@ impl Outcome {
         self.completed_order
     }
 
-    /// Whether it looked for a target and found nowhere to go.
+    /// Whether it found nowhere to go, or no way to its target.
     #[must_use]
     pub const fn was_blocked(self) -> bool {
         self.blocked
     }
 
-    /// Whether it dropped a target because its body was stuck.
+    /// Whether the map had no way to its target. It then [was blocked](Self::was_blocked) too.
+    #[must_use]
+    pub const fn found_no_route(self) -> bool {
+        self.unreachable
+    }
+
+    /// Whether it [dropped a target](Event::GaveUp), as it does when its body is stuck.
     #[must_use]
     pub const fn gave_up(self) -> bool {
         self.gave_up
@@ -98,6 +118,18 @@ impl Outcome {
     #[must_use]
     pub const fn is_cut_off(self) -> bool {
         self.cut_off
+    }
+
+    #[cfg(feature = "alloc")]
+    #[inline]
+    pub(crate) fn add(&mut self, other: Self) {
+        self.departures = self.departures.saturating_add(other.departures);
+        self.arrivals = self.arrivals.saturating_add(other.arrivals);
+        self.completed_order |= other.completed_order;
+        self.blocked |= other.blocked;
+        self.gave_up |= other.gave_up;
+        self.unreachable |= other.unreachable;
+        self.cut_off |= other.cut_off;
     }
 }
 
@@ -124,8 +156,11 @@ type Walkable<'a> = &'a mut dyn FnMut([f32; 2], [f32; 2]) -> bool;
 #[derive(Default)]
 #[must_use]
 pub struct Hooks<'a> {
-    walkable: Option<Walkable<'a>>,
+    pub(crate) walkable: Option<Walkable<'a>>,
     on_event: Option<&'a mut dyn FnMut(Event)>,
+    #[cfg(feature = "alloc")]
+    pub(crate) map: Option<(&'a Map, &'a mut Routes)>,
+    pub(crate) waypoints: &'a [[f32; 2]],
     pub(crate) outcome: Outcome,
 }
 
@@ -138,10 +173,27 @@ impl<'a> Hooks<'a> {
 
     /// Answers "may I walk in a straight line from here to there?" from a tile map or nav mesh.
     ///
-    /// It is asked only when a target is chosen, at most 80 times a leg. Orders do not ask it.
+    /// It is asked only when a target is chosen, at most 80 times a leg, or with a map for each
+    /// line of a route. Orders do not ask it.
     #[inline]
     pub fn walkable(mut self, test: &'a mut dyn FnMut([f32; 2], [f32; 2]) -> bool) -> Self {
         self.walkable = Some(test);
+        self
+    }
+
+    /// Keeps strolls, orders and the walk home off the walls of `map`. Lend it to every update.
+    /// Needs the `alloc` feature.
+    #[cfg(feature = "alloc")]
+    #[inline]
+    pub fn map(mut self, map: &'a Map, routes: &'a mut Routes) -> Self {
+        self.map = Some((map, routes));
+        self
+    }
+
+    /// The list that was given to [`follow`](crate::Wanderer::follow).
+    #[inline]
+    pub fn waypoints(mut self, waypoints: &'a [[f32; 2]]) -> Self {
+        self.waypoints = waypoints;
         self
     }
 
@@ -152,8 +204,34 @@ impl<'a> Hooks<'a> {
         self
     }
 
-    pub(crate) fn is_walkable(&mut self, from: [f32; 2], to: [f32; 2]) -> bool {
-        self.walkable.as_mut().is_none_or(|test| test(from, to))
+    /// Lends these hooks on to one member of a crowd, with its own waypoints and a second listener.
+    #[cfg(feature = "alloc")]
+    #[inline]
+    pub(crate) fn lend(
+        &mut self,
+        waypoints: Option<&[[f32; 2]]>,
+        mut listener: Option<impl FnMut(Event)>,
+        update: impl FnOnce(&mut Hooks<'_>) -> Outcome,
+    ) -> Outcome {
+        let is_heard = listener.is_some() || self.on_event.is_some();
+        let mut tell_both = |event| {
+            if let Some(listener) = &mut listener {
+                listener(event);
+            }
+            if let Some(listener) = &mut self.on_event {
+                listener(event);
+            }
+        };
+        update(&mut Hooks {
+            walkable: self
+                .walkable
+                .as_mut()
+                .map(|test| &mut **test as Walkable<'_>),
+            on_event: is_heard.then_some(&mut tell_both),
+            map: self.map.as_mut().map(|(map, routes)| (*map, &mut **routes)),
+            waypoints: waypoints.unwrap_or(self.waypoints),
+            outcome: Outcome::default(),
+        })
     }
 
     pub(crate) fn tell(&mut self, event: Event) {
@@ -166,6 +244,10 @@ impl<'a> Hooks<'a> {
             }
             Event::Blocked { .. } => outcome.blocked = true,
             Event::GaveUp { .. } => outcome.gave_up = true,
+            Event::Unreachable { .. } => {
+                outcome.blocked = true;
+                outcome.unreachable = true;
+            }
         }
         if let Some(listener) = &mut self.on_event {
             listener(event);

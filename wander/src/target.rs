@@ -5,6 +5,8 @@ use glam::DVec2;
 use crate::dice::Dice;
 use crate::point::{narrow, widen};
 use crate::{Hooks, Wander};
+#[cfg(feature = "alloc")]
+use crate::{Map, Routes, map::Room};
 
 /// Reachable points to look at in search of one at the minimum distance.
 const REACHABLE_DRAWS: u32 = 10;
@@ -14,7 +16,12 @@ const FAR_DRAWS: u32 = 48;
 const NEAR_DRAWS: u32 = 32;
 const NEAR_SHRINK: f64 = 0.85;
 
-/// A point of the area around `home` that can be reached in a straight line from `from`.
+/// Targets out of sight to find a route to, in one choice. The others are passed over.
+#[cfg(feature = "alloc")]
+const SEARCHES: u32 = 12;
+
+/// A point of the area around `home` that can be reached from `from` without leaving the area: in
+/// a straight line, or by a route if there is a map.
 #[inline]
 pub(crate) fn pick(
     wander: &Wander,
@@ -23,11 +30,83 @@ pub(crate) fn pick(
     dice: &mut Dice,
     hooks: &mut Hooks<'_>,
 ) -> Option<[f32; 2]> {
-    let region = wander.region();
-    // The rounded point is the one that will be walked to, so it is the one to check.
-    let mut is_reachable = |to: [f32; 2]| {
-        region.allows(from - home, widen(to) - home) && hooks.is_walkable(narrow(from), to)
+    let mut is_walkable = |from, to| hooks.walkable.as_mut().is_none_or(|test| test(from, to));
+    #[cfg(feature = "alloc")]
+    if let Some((map, routes)) = &mut hooks.map {
+        return pick_on_map(wander, [home, from], dice, map, routes, &mut is_walkable);
+    }
+    draw(wander, home, from, dice, |to| {
+        wander.region().allows(from - home, widen(to) - home) && is_walkable(narrow(from), to)
+    })
+}
+
+#[cfg(feature = "alloc")]
+fn pick_on_map(
+    wander: &Wander,
+    [home, from]: [DVec2; 2],
+    dice: &mut Dice,
+    map: &Map,
+    routes: &mut Routes,
+    is_walkable: &mut dyn FnMut([f32; 2], [f32; 2]) -> bool,
+) -> Option<[f32; 2]> {
+    let is_returning = !wander.region().contains(from - home);
+    let start = map.floor.escape(map.onto_floor(from))?;
+    let from = if map.floor.fits(map.onto_floor(from), Room::Plan) {
+        from
+    } else {
+        map.off_floor(start)
     };
+    let mut searches = 0;
+    let mut is_reachable = |to: [f32; 2]| {
+        let goal = map.onto_floor(widen(to));
+        if !wander.region().contains(widen(to) - home)
+            || !map.floor.fits(goal, Room::Plan)
+            || !map.are_joined(start, goal)
+        {
+            return false;
+        }
+        searches += u32::from(!map.floor.is_clear(start, goal, Room::Plan));
+        if searches > SEARCHES && !map.floor.is_clear(start, goal, Room::Plan) {
+            return false;
+        }
+        routes
+            .plan(map, from, to, usize::MAX)
+            .is_some_and(|corners| {
+                let starts = core::iter::once(narrow(from)).chain(corners.iter().copied());
+                (is_returning || stays_in_area(wander, home, from, corners))
+                    && starts.zip(corners).all(|(from, &to)| is_walkable(from, to))
+            })
+    };
+    // Draws can miss a small room in a large area, and the home is the likeliest place to be in it.
+    draw(wander, home, from, dice, &mut is_reachable)
+        .or_else(|| Some(narrow(home)).filter(|&home| is_returning && is_reachable(home)))
+}
+
+/// Whether a route never leaves the area.
+#[cfg(feature = "alloc")]
+pub(crate) fn stays_in_area(
+    wander: &Wander,
+    home: DVec2,
+    from: DVec2,
+    corners: &[[f32; 2]],
+) -> bool {
+    let ends = corners.iter().map(|&corner| widen(corner) - home);
+    let starts = core::iter::once(from - home).chain(ends.clone());
+    starts
+        .zip(ends)
+        .all(|(from, to)| wander.region().allows(from, to))
+}
+
+/// `is_reachable` gets the rounded point, as that is the one that will be walked to.
+#[inline]
+fn draw(
+    wander: &Wander,
+    home: DVec2,
+    from: DVec2,
+    dice: &mut Dice,
+    mut is_reachable: impl FnMut([f32; 2]) -> bool,
+) -> Option<[f32; 2]> {
+    let region = wander.region();
     let is_beyond = |to: [f32; 2], distance: f32| {
         widen(to).distance_squared(from) >= f64::from(distance) * f64::from(distance)
     };
@@ -49,7 +128,7 @@ pub(crate) fn pick(
         (0..NEAR_DRAWS).find_map(|_| {
             share *= NEAR_SHRINK;
             let to = narrow(from + (home + region.sample(dice) - from) * share);
-            (is_beyond(to, wander.arrive_radius()) && is_reachable(to)).then_some(to)
+            (is_beyond(to, wander.stroll_radius()) && is_reachable(to)).then_some(to)
         })
     })
 }

@@ -58,9 +58,29 @@ impl Polygon {
     }
 
     pub(super) fn size(&self) -> f64 {
-        let corners = || self.edges.iter().map(|[start, _]| *start);
-        let low = corners().fold(DVec2::MAX, DVec2::min);
-        (corners().fold(DVec2::MIN, DVec2::max) - low).max_element()
+        let [low, high] = self.bounds();
+        (high - low).max_element()
+    }
+
+    pub(super) fn radius(&self) -> f64 {
+        let [low, high] = self.bounds();
+        let reach = |from: DVec2| {
+            self.corners()
+                .map(|corner| corner.distance(from))
+                .fold(0.0, f64::max)
+        };
+        reach(low.midpoint(high)).min(reach(DVec2::ZERO))
+    }
+
+    fn bounds(&self) -> [DVec2; 2] {
+        [
+            self.corners().fold(DVec2::MAX, DVec2::min),
+            self.corners().fold(DVec2::MIN, DVec2::max),
+        ]
+    }
+
+    fn corners(&self) -> impl Iterator<Item = DVec2> {
+        self.edges.iter().map(|[start, _]| *start)
     }
 }
 

@@ -112,6 +112,16 @@ impl Region {
         }
     }
 
+    /// How far it reaches from the middle of its bounding box, or from the home if that is less.
+    pub(crate) fn radius(&self) -> f64 {
+        match *self {
+            Self::Rect { half } => half.length(),
+            Self::Ring { outer, .. } => outer,
+            #[cfg(feature = "alloc")]
+            Self::Polygon(ref polygon) => polygon.radius(),
+        }
+    }
+
     pub(crate) fn outline(&self) -> impl Iterator<Item = [DVec2; 2]> {
         let (rect, radii, edges): (_, _, &[[DVec2; 2]]) = match *self {
             Self::Rect { half } => (Some(half), [0.0; 2], &[]),

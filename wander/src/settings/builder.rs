@@ -156,7 +156,13 @@ impl WanderBuilder {
             self.wait = self.wait.map(|bound| bound.max(0.0));
             warnings.push(Warning::NegativeWait);
         }
+        let mut stroll_radius = self.arrive_radius;
+        if region.radius() <= stroll_radius.into() {
+            stroll_radius = 0.0;
+            warnings.push(Warning::AreaWithinArriveRadius);
+        }
         Ok(Wander {
+            stroll_radius,
             easing: Easing::new(self.acceleration),
             settings: self,
             region,

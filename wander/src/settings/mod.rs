@@ -25,6 +25,7 @@ pub struct Wander {
     settings: WanderBuilder,
     region: Region,
     easing: Easing,
+    stroll_radius: f32,
     warnings: Warnings,
 }
 
@@ -145,6 +146,11 @@ impl Wander {
         &self.region
     }
 
+    /// The arrive radius for a target of its own choice.
+    pub(crate) const fn stroll_radius(&self) -> f32 {
+        self.stroll_radius
+    }
+
     pub(crate) const fn easing(&self) -> Easing {
         self.easing
     }
@@ -172,7 +178,7 @@ impl fmt::Debug for Wander {
 /// Room for one warning of each kind, with no allocator.
 #[derive(Clone)]
 struct Warnings {
-    list: [Warning; 4],
+    list: [Warning; 5],
     len: usize,
 }
 

@@ -1,17 +1,26 @@
 //! The value per entity: spawning it and reading it.
 
+#[cfg(feature = "alloc")]
+mod jostling;
 mod orders;
+mod pursuit;
+#[cfg(feature = "alloc")]
+mod routing;
 #[cfg(feature = "serde")]
 mod save;
 mod steering;
 mod update;
+mod waypoints;
 
 use core::num::NonZeroU32;
 
 pub use steering::Steering;
 
+use glam::DVec2;
+
+use crate::course::Plan;
 use crate::error::check;
-use crate::leg::{Gait, Leg};
+use crate::leg::{Ending, Gait, Leg};
 use crate::point::{narrow, widen};
 use crate::{Activity, Error, Heading, Wander};
 
@@ -26,7 +35,7 @@ pub struct Wanderer {
     /// Seeds the next random decision.
     seed: u64,
     own_speed: Option<OwnSpeed>,
-    /// Seconds for which a steered body has been stuck.
+    /// Seconds for which a steered body, or a member of a crowd, has been stuck.
     stuck: f32,
 }
 
@@ -94,7 +103,8 @@ impl Wanderer {
         self.leg.rounded_position()
     }
 
-    /// Where it is going, or `None` while it rests.
+    /// Where it is going, or `None` while it rests. That is the end of a route, but the next of
+    /// [a list of waypoints](Self::follow).
     #[must_use]
     pub fn target(&self) -> Option<[f32; 2]> {
         self.leg.activity.has_target().then_some(self.leg.target)
@@ -163,19 +173,38 @@ impl Wanderer {
             arrive_radius: match activity {
                 // Stopping short could leave it outside.
                 Activity::Returning => 0.0,
+                Activity::Wandering => wander.stroll_radius(),
+                Activity::Fleeing if self.leg.has_refuge() => 0.0,
+                Activity::Following if self.leg.course.detail() > 0 => 0.0,
                 _ => wander.arrive_radius(),
             },
         }
     }
 
-    fn walk(&mut self, wander: &Wander, activity: Activity, target: [f32; 2]) {
-        let gait = self.gait(wander, activity);
-        self.leg.walk(self.leg.position(), activity, target, gait);
+    /// Aims its leg again from `origin`, with the velocity that it has. The next update with a
+    /// map checks the new leg.
+    fn aim_from(&mut self, wander: &Wander, origin: DVec2, time_to_pace: u64) {
+        let before = self.leg;
+        let mut gait = self.gait(wander, before.activity);
+        if before.ending.is_on_the_way() {
+            gait.arrive_radius = 0.0;
+            self.leg
+                .walk(origin, before.activity, narrow(before.end()), gait);
+            self.leg.target = before.target;
+            if self.leg.ending != Ending::Unfinished {
+                self.leg.ending = before.ending;
+            }
+        } else {
+            self.leg.walk(origin, before.activity, before.target, gait);
+            self.leg.slow_down_to_last(time_to_pace);
+        }
+        self.leg.course = before.course.outdated();
     }
 
     #[inline]
     fn stand(&mut self, activity: Activity, nanoseconds: u64) {
         self.leg.stand(activity, nanoseconds);
+        self.leg.course = self.leg.course.reset(Plan::Stale);
         self.stuck = 0.0;
     }
 }

@@ -1,9 +1,12 @@
-//! Telling a wanderer what to do. Only `teleport` changes where it is.
+//! Telling a wanderer what to do. Only `teleport` and `nudge` change where it is.
+
+use glam::DVec2;
 
 use super::OwnSpeed;
-use super::update::SHORTEST_CAUGHT_UP_REST;
+use crate::course::Plan;
 use crate::easing::LONGEST;
 use crate::error::check;
+use crate::leg::Ending;
 use crate::point::{narrow, widen};
 use crate::{Activity, Error, Wander, Wanderer};
 
@@ -14,63 +17,16 @@ const SLACK: f64 = 1e-4;
 impl Wanderer {
     /// Walks to `target`, in or out of the area. There it rests, and then wanders or walks home.
     ///
-    /// It keeps its momentum, so an order given mid-leg makes a curve.
+    /// It keeps its momentum, so an order given mid-leg makes a curve. On a map it takes a
+    /// route, or reports that [there is none](crate::Event::Unreachable).
     ///
     /// # Errors
     ///
     /// The point is not finite, or beyond [the limit](crate::limits::MAGNITUDE).
     pub fn go_to(&mut self, wander: &Wander, target: impl Into<[f32; 2]>) -> Result<(), Error> {
         let target = check::point("target", target.into())?;
-        self.obey(wander, Activity::GoingTo, target);
-        Ok(())
-    }
-
-    /// Follows something that moves: call it on every frame with the quarry's position.
-    ///
-    /// On catching up it arrives once, and stands for as long as the quarry stays within the
-    /// arrive radius. When the calls stop it goes to the last position given, rests and walks
-    /// home; [`resume`](Self::resume) ends the chase at once.
-    ///
-    /// # Errors
-    ///
-    /// The point is not finite, or beyond [the limit](crate::limits::MAGNITUDE).
-    pub fn chase(&mut self, wander: &Wander, quarry: impl Into<[f32; 2]>) -> Result<(), Error> {
-        let quarry = check::point("quarry", quarry.into())?;
-        let reach = f64::from(wander.arrive_radius()) + self.slack(wander);
-        if self.leg.activity == Activity::CaughtUp
-            && self.leg.origin.distance(widen(quarry)) <= reach
-        {
-            let left = self.leg.duration - self.leg.elapsed;
-            self.stand(Activity::CaughtUp, left.max(SHORTEST_CAUGHT_UP_REST));
-        } else {
-            self.obey(wander, Activity::Chasing, quarry);
-        }
-        Ok(())
-    }
-
-    /// Runs straight away from `threat` until it is `distance` off. Then it rests and walks home.
-    ///
-    /// A threat that is already so far off changes nothing, so this may be called on every frame.
-    ///
-    /// # Errors
-    ///
-    /// A number is not finite or beyond [the limit](crate::limits::MAGNITUDE), or the distance
-    /// is negative.
-    pub fn flee(
-        &mut self,
-        wander: &Wander,
-        threat: impl Into<[f32; 2]>,
-        distance: f32,
-    ) -> Result<(), Error> {
-        let threat = widen(check::point("threat", threat.into())?);
-        let distance = f64::from(check::not_negative("distance", distance)?);
-        let away = self.leg.position() - threat;
-        // The target is rounded to an `f32`, which far from the origin is the larger error.
-        let rounding = (threat.length() + distance) * f64::from(f32::EPSILON);
-        if away.length() + self.slack(wander) + rounding < distance {
-            let direction = away.normalize_or(self.heading().unit());
-            let target = threat + direction * (distance + f64::from(wander.arrive_radius()));
-            self.obey(wander, Activity::Fleeing, narrow(target));
+        if !self.has_order(Activity::GoingTo, target) {
+            self.start_order(wander, Activity::GoingTo, target);
         }
         Ok(())
     }
@@ -116,7 +72,40 @@ impl Wanderer {
             self.stand(Activity::Resting, 0);
         }
         self.leg.set_origin(position);
+        self.leg.ending = Ending::InPlace;
+        self.leg.course = self.leg.course.reset(Plan::Stale);
         Ok(())
+    }
+
+    /// Moves it by `offset`, as a knock-back does. It keeps its order or stroll, and its velocity.
+    ///
+    /// This knows of no walls. `Map::slide` cuts an offset down to what they allow.
+    ///
+    /// # Errors
+    ///
+    /// The offset, or the position that it leads to, is not finite or beyond
+    /// [the limit](crate::limits::MAGNITUDE).
+    pub fn nudge(&mut self, wander: &Wander, offset: impl Into<[f32; 2]>) -> Result<(), Error> {
+        let offset = widen(check::point("offset", offset.into())?);
+        let position = self.leg.position() + offset;
+        check::point("offset", narrow(position))?;
+        if offset != DVec2::ZERO {
+            self.shift_to(wander, position);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn shift_to(&mut self, wander: &Wander, position: DVec2) {
+        if self.leg.activity.has_target() {
+            self.aim_from(wander, position, self.time_to_pace(wander));
+        } else {
+            self.leg.set_origin(narrow(position));
+            // What it knew of a quarry or a threat held for the old place.
+            self.leg.course = self.leg.course.reset(Plan::Stale);
+            if self.leg.activity == Activity::CaughtUp {
+                self.leg.ending = Ending::InPlace;
+            }
+        }
     }
 
     /// Moves its area. If the present leg no longer fits, the next update picks another target.
@@ -152,14 +141,18 @@ impl Wanderer {
         self.aim_again(wander);
     }
 
-    fn obey(&mut self, wander: &Wander, activity: Activity, target: [f32; 2]) {
+    /// Aiming again at the same target would round again, and make the path depend on the frame rate.
+    pub(super) fn has_order(&self, activity: Activity, target: [f32; 2]) -> bool {
+        self.leg.activity == activity && widen(self.leg.target) == widen(target)
+    }
+
+    pub(super) fn start_order(&mut self, wander: &Wander, activity: Activity, target: [f32; 2]) {
         if self.leg.activity != activity {
             self.stuck = 0.0;
-        } else if widen(self.leg.target) == widen(target) {
-            // Aiming again would round again, and make the path depend on the frame rate.
-            return;
         }
-        self.walk(wander, activity, target);
+        self.leg.course = self.leg.course.reset(Plan::Ordered);
+        let gait = self.gait(wander, activity);
+        self.leg.walk(self.leg.position(), activity, target, gait);
     }
 
     fn change_speed(&mut self, wander: &Wander, speed: Option<OwnSpeed>) {
@@ -169,20 +162,28 @@ impl Wanderer {
     }
 
     fn aim_again(&mut self, wander: &Wander) {
-        if let Some(target) = self.target() {
-            self.walk(wander, self.leg.activity, target);
+        if self.leg.activity.has_target() {
+            // Against a new speed any leg could pass for one that keeps pace, so none does.
+            self.aim_from(wander, self.leg.position(), 0);
         }
     }
 
     fn drop_leg_unless_it_fits(&mut self, wander: &Wander) {
         let home = widen(self.home);
         let (from, to) = (self.leg.position() - home, widen(self.leg.target) - home);
-        if self.leg.activity.is_own_walk() && !wander.region().allows(from, to) {
+        let region = wander.region();
+        // The rest of a route is checked at its next corner.
+        let fits = match (self.leg.ending.is_on_the_way(), self.leg.activity) {
+            (false, _) => region.allows(from, to),
+            (true, Activity::Returning) => region.contains(to),
+            (true, _) => region.contains(to) && region.allows(from, self.leg.end() - home),
+        };
+        if self.leg.activity.is_own_walk() && !fits {
             self.stand(Activity::Resting, 0);
         }
     }
 
-    fn slack(&self, wander: &Wander) -> f64 {
+    pub(super) fn slack(&self, wander: &Wander) -> f64 {
         f64::from(self.speed(wander)) * SLACK
     }
 }

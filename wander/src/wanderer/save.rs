@@ -8,12 +8,13 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::OwnSpeed;
+use crate::course::{Course, Plan};
 use crate::easing::LONGEST;
 use crate::leg::{Ending, Leg};
 use crate::point::{join, split};
 use crate::{Activity, Wanderer, limits};
 
-const VERSION: u32 = 1;
+const NEWEST_VERSION: u32 = 2;
 
 /// Fleeing and roaming can lead past [`limits::MAGNITUDE`], though never this far.
 const FURTHEST: f32 = 1e30;
@@ -40,15 +41,70 @@ struct Save {
     rate: u32,
     elapsed: Duration,
     duration: Duration,
-    ending: Ending,
+    ending: SavedEnding,
+}
+
+/// Version 2 adds a variant here instead of a field, so that formats with no field names, such as
+/// postcard, read both versions.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename = "Ending", rename_all = "snake_case", deny_unknown_fields)]
+enum SavedEnding {
+    InPlace,
+    OnTarget,
+    Unfinished,
+    Route {
+        ending: Ending,
+        plan: Plan,
+        detail: u16,
+    },
+}
+
+impl SavedEnding {
+    fn of(leg: &Leg) -> Self {
+        match (leg.course.plan(), leg.ending) {
+            (Plan::Never, Ending::InPlace) => Self::InPlace,
+            (Plan::Never, Ending::OnTarget) => Self::OnTarget,
+            (Plan::Never, Ending::Unfinished) => Self::Unfinished,
+            (plan, ending) => Self::Route {
+                ending,
+                plan,
+                detail: leg.course.detail(),
+            },
+        }
+    }
+
+    const fn version(self) -> u32 {
+        if matches!(self, Self::Route { .. }) {
+            2
+        } else {
+            1
+        }
+    }
+
+    /// `None` if it is out of range.
+    fn restore(self) -> Option<(Ending, Course)> {
+        match self {
+            Self::InPlace => Some((Ending::InPlace, Course::NONE)),
+            Self::OnTarget => Some((Ending::OnTarget, Course::NONE)),
+            Self::Unfinished => Some((Ending::Unfinished, Course::NONE)),
+            Self::Route {
+                ending,
+                plan,
+                detail,
+            } => {
+                let course = Course::new(plan, detail);
+                (plan != Plan::Never && course.detail() == detail).then_some((ending, course))
+            }
+        }
+    }
 }
 
 /// Checked as it is read, before the fields of a newer version cause a less helpful error.
 fn known_version<'de, D: Deserializer<'de>>(input: D) -> Result<u32, D::Error> {
     match u32::deserialize(input)? {
-        VERSION => Ok(VERSION),
+        known @ 1..=NEWEST_VERSION => Ok(known),
         other => Err(Error::custom(format_args!(
-            "this wanderer was saved in format version {other}, but only {VERSION} can be read"
+            "this wanderer was saved in format version {other}, but only 1 to {NEWEST_VERSION} can be read"
         ))),
     }
 }
@@ -58,8 +114,9 @@ impl Serialize for Wanderer {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
         let leg = &self.leg;
         let [origin, origin_residue] = split(leg.origin);
+        let ending = SavedEnding::of(leg);
         let save = Save {
-            version: VERSION,
+            version: ending.version(),
             activity: leg.activity,
             home: self.home,
             seed: [(self.seed >> 32) as u32, self.seed as u32],
@@ -73,7 +130,7 @@ impl Serialize for Wanderer {
             rate: leg.rate,
             elapsed: Duration::from_nanos(leg.elapsed),
             duration: Duration::from_nanos(leg.duration),
-            ending: leg.ending,
+            ending,
         };
         save.serialize(output)
     }
@@ -81,7 +138,14 @@ impl Serialize for Wanderer {
 
 impl<'de> Deserialize<'de> for Wanderer {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        Save::deserialize(input)?.restore().map_err(|field| {
+        let save = Save::deserialize(input)?;
+        if save.version != save.ending.version() {
+            return Err(Error::custom(format_args!(
+                "this saved wanderer is damaged: its `ending` is not one of format version {}",
+                save.version
+            )));
+        }
+        save.restore().map_err(|field| {
             Error::custom(format_args!(
                 "this saved wanderer is damaged: `{field}` is out of range"
             ))
@@ -97,7 +161,16 @@ impl Save {
         let nanoseconds = |time: Duration| u64::try_from(time.as_nanos()).unwrap_or(u64::MAX);
         let (elapsed, duration) = (nanoseconds(self.elapsed), nanoseconds(self.duration));
         let subticks = duration.saturating_mul(self.rate.max(1).into());
+        let (ending, course) = self.ending.restore().ok_or("ending")?;
         let checks = [
+            (
+                "activity",
+                self.activity != Activity::Following || !course.is_new(),
+            ),
+            (
+                "ending",
+                self.activity.has_target() || !ending.is_on_the_way(),
+            ),
             ("home", within(self.home, FURTHEST)),
             ("speed", self.speed.is_none_or(is_amount)),
             ("stuck", is_amount(self.stuck)),
@@ -123,7 +196,8 @@ impl Save {
                 duration,
                 target: self.target,
                 activity: self.activity,
-                ending: self.ending,
+                ending,
+                course,
             },
             home: self.home,
             seed: u64::from(self.seed[0]) << 32 | u64::from(self.seed[1]),

@@ -9,7 +9,7 @@ use crate::point::{narrow, widen};
 use crate::{Activity, Error, Event, Hooks, Outcome, Wander, Wanderer};
 
 /// A body that makes less than this share of the way asked of it is getting stuck.
-const LEAST_PROGRESS: f64 = 0.25;
+pub(super) const LEAST_PROGRESS: f64 = 0.25;
 
 /// The answer of [`Wanderer::steer`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,7 +40,7 @@ impl Wanderer {
         self.steer_with(wander, dt, position, Hooks::new())
     }
 
-    /// Like [`steer`](Self::steer), with a test for walkable ground or a listener for events.
+    /// Like [`steer`](Self::steer), with a map or other [`Hooks`].
     ///
     /// # Errors
     ///
@@ -60,9 +60,7 @@ impl Wanderer {
                 self.rest(wander, Activity::Resting, 0);
                 hooks.tell(Event::GaveUp { position, target });
             } else {
-                let activity = self.leg.activity;
-                let gait = self.gait(wander, activity);
-                self.leg.walk(body, activity, target, gait);
+                self.aim_from(wander, body, self.time_to_pace(wander));
             }
         }
         self.leg.set_origin(position);

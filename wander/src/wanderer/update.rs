@@ -4,6 +4,8 @@ use core::time::Duration;
 
 use glam::DVec2;
 
+use super::pursuit::SHORTEST_WATCHFUL_REST;
+use crate::course::Plan;
 use crate::dice::Dice;
 use crate::easing::LONGEST;
 use crate::leg::{Ending, POLL, nanoseconds};
@@ -11,12 +13,10 @@ use crate::point::{narrow, widen};
 use crate::{Activity, Event, Hooks, Outcome, Wander, Wanderer, limits, target};
 
 // All in nanoseconds.
-/// A leg and its rest together. In an area smaller than the arrive radius legs take no time.
+/// A leg and its rest together. A leg to a target within the arrive radius takes no time.
 const SHORTEST_CYCLE: u64 = 16_666_667;
 /// A search that fails is the dearest kind, so it is not repeated on every frame.
-const SHORTEST_BLOCKED_REST: u64 = 250_000_000;
-/// Longer than a frame, so that a chaser does not stroll off between two calls of `chase`.
-pub(super) const SHORTEST_CAUGHT_UP_REST: u64 = 500_000_000;
+pub(super) const SHORTEST_BLOCKED_REST: u64 = 250_000_000;
 
 impl Wanderer {
     /// Lets `dt` pass. How time is cut into updates has no effect on the walk.
@@ -30,9 +30,17 @@ impl Wanderer {
         self.advance_without_hooks(wander, dt)
     }
 
-    /// Like [`update`](Self::update), with a test for walkable ground or a listener for events.
+    /// Like [`update`](Self::update), with a map or other [`Hooks`].
     #[inline]
     pub fn update_with(&mut self, wander: &Wander, dt: Duration, mut hooks: Hooks<'_>) -> Outcome {
+        #[cfg(feature = "alloc")]
+        if hooks
+            .map
+            .as_ref()
+            .is_some_and(|(map, _)| !self.is_on_course(map))
+        {
+            return self.advance(wander, dt, &mut hooks);
+        }
         if self.advance_within_leg(dt) {
             return Outcome::default();
         }
@@ -57,12 +65,13 @@ impl Wanderer {
         self.advance(wander, dt, &mut Hooks::new())
     }
 
-    pub(super) fn advance(
+    pub(crate) fn advance(
         &mut self,
         wander: &Wander,
         dt: Duration,
         hooks: &mut Hooks<'_>,
     ) -> Outcome {
+        self.keep_off_walls(wander, hooks);
         let mut left = dt.as_nanos();
         for changes in 0.. {
             let to_end = self.leg.duration - self.leg.elapsed;
@@ -97,14 +106,40 @@ impl Wanderer {
                 return Next::SameAgain;
             }
             (true, Ending::Unfinished) => {
-                self.walk(wander, activity, self.leg.target);
+                self.aim_from(wander, self.leg.position(), 0);
+                self.keep_off_walls(wander, hooks);
                 if !has_speed && self.leg.ending == Ending::Unfinished {
                     return Next::SameAgain;
                 }
             }
+            (true, Ending::Corner | Ending::StepOut) => self.turn_corner(wander, hooks),
+            _ if activity == Activity::Following && self.leg.course.detail() > 0 => {
+                self.pass_waypoint(wander, hooks);
+                self.keep_off_walls(wander, hooks);
+            }
             (true, Ending::InPlace | Ending::OnTarget) => self.arrive(wander, hooks),
         }
         Next::New
+    }
+
+    fn turn_corner(&mut self, wander: &Wander, hooks: &mut Hooks<'_>) {
+        #[cfg(feature = "alloc")]
+        if self.route(wander, hooks, true) {
+            return;
+        }
+        // Without the map, going on would lead through the very wall that it was walking round.
+        self.give_up(wander, hooks);
+    }
+
+    #[cfg(not(feature = "alloc"))]
+    #[expect(clippy::unused_self, reason = "maps need an allocator")]
+    fn keep_off_walls(&mut self, _: &Wander, _: &mut Hooks<'_>) {}
+
+    pub(super) fn give_up(&mut self, wander: &Wander, hooks: &mut Hooks<'_>) {
+        let target = self.leg.target;
+        self.rest(wander, Activity::Resting, SHORTEST_CYCLE);
+        let position = self.position();
+        hooks.tell(Event::GaveUp { position, target });
     }
 
     fn depart(&mut self, wander: &Wander, hooks: &mut Hooks<'_>) {
@@ -117,8 +152,10 @@ impl Wanderer {
         if let Some(target) = target::pick(wander, widen(self.home), from, &mut dice, hooks) {
             let activity = self.own_walk_from(wander, from);
             let gait = self.gait(wander, activity);
+            self.leg.course = self.leg.course.reset(Plan::Stale);
             self.leg.walk(from, activity, target, gait);
             hooks.tell(Event::Departed { position, target });
+            self.keep_off_walls(wander, hooks);
         } else {
             self.rest(wander, Activity::Blocked, SHORTEST_BLOCKED_REST);
             hooks.tell(Event::Blocked { position });
@@ -128,13 +165,17 @@ impl Wanderer {
     fn arrive(&mut self, wander: &Wander, hooks: &mut Hooks<'_>) {
         let walked = self.leg;
         if walked.activity == Activity::Chasing {
-            self.rest(wander, Activity::CaughtUp, SHORTEST_CAUGHT_UP_REST);
+            self.rest(wander, Activity::CaughtUp, SHORTEST_WATCHFUL_REST);
         } else {
             let shortest = SHORTEST_CYCLE.saturating_sub(walked.duration);
             self.rest(wander, Activity::Resting, shortest);
         }
         if walked.ending == Ending::OnTarget {
             self.leg.set_origin(walked.target);
+        }
+        if matches!(walked.activity, Activity::Chasing | Activity::Fleeing) {
+            self.leg.target = walked.target;
+            self.leg.ending = Ending::OnTarget;
         }
         hooks.tell(Event::Arrived {
             position: narrow(self.leg.origin),

@@ -2,9 +2,10 @@
 
 use std::hint::black_box;
 
-use wander::{Hooks, Wander};
+use wander::{Crowd, Hooks, Separation, Wander};
 
 use crate::support::{FRAME, Random, secs, shapes};
+use crate::town::Town;
 
 #[test]
 fn updates_orders_steering_and_debug_lines_do_not_allocate() {
@@ -35,4 +36,35 @@ fn updates_orders_steering_and_debug_lines_do_not_allocate() {
         assert_eq!(allocations, 0);
         assert!(arrivals > 20);
     }
+}
+
+#[test]
+fn routes_crowds_and_separation_do_not_allocate_once_warm() {
+    let (wander, mut random) = (Wander::default(), Random::new(1));
+    let mut town = Town::from_fn([60, 40], |x, y| x % 6 == 3 && y % 7 > 1);
+    let mut crowd: Crowd = (0..30)
+        .map(|seed| wander.spawn(town.free_point(&mut random), seed))
+        .collect();
+    let mut separation = Separation::new(5.0).unwrap();
+    town.routes.find(&town.map, [8.0, 8.0], [8.0, 9.0]).unwrap();
+    crowd.separate(&wander, FRAME, &mut separation, None);
+    town.set_wall([9, 4], false);
+
+    let mut arrivals = 0;
+    let allocations = allocation_counter::measure(|| {
+        for round in 0..300 {
+            let point = town.free_point(&mut random);
+            assert!(town.routes.find(&town.map, [8.0, 8.0], point).is_some());
+            crowd
+                .order(round % 30, |npc| npc.flee(&wander, point, 900.0))
+                .unwrap();
+            crowd.order(round % 7, |npc| random.order(npc, &wander));
+            arrivals += crowd
+                .update_with(&wander, secs(0.3), town.hooks(), |_, _| {})
+                .arrivals();
+            crowd.separate(&wander, secs(0.3), &mut separation, Some(&town.map));
+        }
+    });
+    assert_eq!(allocations.count_total, 0);
+    assert!(arrivals > 100);
 }

@@ -4,15 +4,25 @@
 
 mod allocation;
 mod areas;
+mod crowds;
+mod maps;
 mod motion;
 mod orders;
 mod physics;
 mod properties;
+mod pursuit;
+mod reference;
 mod replay;
+#[cfg(feature = "serde")]
+mod route_saves;
 #[cfg(feature = "serde")]
 mod saves;
 mod scene;
+mod separation;
 mod settings;
 #[cfg(feature = "serde")]
 mod settings_files;
 mod support;
+mod town;
+mod walls;
+mod waypoints;

@@ -153,12 +153,41 @@ fn quarter_second_frames_neither_overshoot_nor_wobble() {
 }
 
 #[test]
-fn area_smaller_than_the_arrive_radius_makes_sixty_legs_a_second() {
-    let settings = Wander::builder().area(Area::circle(1.0)).wait(0.0, 0.0);
+fn area_within_the_arrive_radius_is_walked_with_a_warning() {
+    let triangle = Area::polygon([[0.0, 0.0], [14.0, 0.0], [0.0, 14.0]]);
+    for area in [
+        Area::circle(1.0),
+        Area::circle(10.0),
+        Area::rect(14.0, 14.0),
+        Area::ring(2.0, 6.0),
+        triangle,
+    ] {
+        let wander = Wander::builder().area(area).build().unwrap();
+        assert_eq!(wander.warnings(), [wander::Warning::AreaWithinArriveRadius]);
+        let legs = legs(&mut wander.spawn([3.0, 4.0], 0), &wander, 20);
+        assert!(
+            legs.windows(2)
+                .all(|pair| pair[1].0 == pair[0].1 && pair[1].0 != pair[0].0)
+        );
+    }
+    let roomy = Wander::builder()
+        .area(Area::rect(30.0, 1.0))
+        .build()
+        .unwrap();
+    assert_eq!(roomy.warnings(), []);
+}
+
+#[test]
+fn legs_that_take_no_time_come_sixty_a_second() {
+    let settings = Wander::builder().area(Area::circle(1e-6)).wait(0.0, 0.0);
     let wander = settings.build().unwrap();
-    let mut npc = wander.spawn([3.0, 4.0], 0);
-    assert_eq!(npc.update(&wander, secs(1.0)).departures(), 60);
-    assert_eq!(npc.position(), [3.0, 4.0]);
+    assert_eq!(
+        wander
+            .spawn([0.0, 0.0], 0)
+            .update(&wander, secs(1.0))
+            .departures(),
+        60
+    );
 }
 
 #[test]

@@ -1,0 +1,333 @@
+//! The crowd itself: who is in it, and whose leg ends when.
+
+use alloc::borrow::ToOwned;
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+use core::fmt;
+use core::time::Duration;
+
+use super::alarms::{HORIZON, alarm, ringing};
+use super::lane::BLOCK;
+use super::motions::Motions;
+use super::separation::Separation;
+use crate::{Activity, Error, Event, Hooks, Map, Outcome, Wander, Wanderer};
+
+/// Many wanderers that share their settings, laid out for speed. Needs the `alloc` feature.
+///
+/// Each walks the very path that it would walk alone. Members are numbered as in a `Vec`. A clone
+/// is a snapshot for rollback, and with the `serde` feature a crowd saves and loads.
+///
+/// ```
+/// use core::time::Duration;
+/// use wander::{Crowd, Wander};
+///
+/// let wander = Wander::default();
+/// let mut crowd: Crowd = (0..1000).map(|seed| wander.spawn([0.0, 0.0], seed)).collect();
+///
+/// crowd.order(7, |npc| npc.go_to(&wander, [900.0, 0.0]))?;
+/// crowd.update(&wander, Duration::from_secs(4));
+/// assert!(crowd.positions()[7][0] > 500.0);
+/// # Ok::<(), wander::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Crowd {
+    /// Nanoseconds, which wrap.
+    clock: u64,
+    positions: Vec<[f32; 2]>,
+    /// When to look at each member next: no later than the end of its leg.
+    alarms: Vec<u16>,
+    motions: Motions,
+    members: Vec<Member>,
+    /// The lists of those who follow one.
+    pub(super) waypoints: BTreeMap<usize, Vec<[f32; 2]>>,
+    /// The fingerprint of the map that the last update checked all legs against.
+    map: Option<u64>,
+}
+
+#[derive(Clone, Copy)]
+struct Member {
+    wanderer: Wanderer,
+    /// The clock at which `wanderer` was brought up to date. Its leg has not ended since.
+    seen: u64,
+}
+
+impl Member {
+    #[inline]
+    fn at(mut self, clock: u64) -> Wanderer {
+        self.wanderer.leg.elapsed += clock.wrapping_sub(self.seen);
+        self.wanderer
+    }
+}
+
+impl Crowd {
+    /// A crowd with nobody in it.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The number of members.
+    #[must_use]
+    pub const fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    /// Whether it has no members.
+    #[must_use]
+    pub const fn is_empty(&self) -> bool {
+        self.members.is_empty()
+    }
+
+    /// Adds a member, whose index is the length that the crowd had.
+    pub fn push(&mut self, wanderer: Wanderer) {
+        self.members.push(Member {
+            wanderer,
+            seen: self.clock,
+        });
+        self.positions.push([0.0; 2]);
+        self.alarms.push(0);
+        self.motions.resize(self.len());
+        self.replace(self.len() - 1, wanderer);
+    }
+
+    /// Takes a member out. The last one takes over its index.
+    ///
+    /// # Panics
+    ///
+    /// There is no such member.
+    #[track_caller]
+    pub fn swap_remove(&mut self, index: usize) -> Wanderer {
+        let removed = self.member(index);
+        let last = self.len() - 1;
+        self.replace(index, self.member(last));
+        self.waypoints.remove(&index);
+        if let Some(waypoints) = self.waypoints.remove(&last) {
+            self.waypoints.insert(index, waypoints);
+        }
+        self.motions.clear(last);
+        self.motions.resize(last);
+        self.members.truncate(last);
+        self.positions.truncate(last);
+        self.alarms.truncate(last);
+        removed
+    }
+
+    /// Where each member is.
+    #[must_use]
+    #[inline]
+    pub fn positions(&self) -> &[[f32; 2]] {
+        &self.positions
+    }
+
+    /// A copy of a member, for its heading, its activity and so on.
+    #[must_use]
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<Wanderer> {
+        Some(self.members.get(index)?.at(self.clock))
+    }
+
+    /// A copy of each member, in order.
+    #[must_use]
+    pub fn members(&self) -> impl ExactSizeIterator<Item = Wanderer> {
+        self.members.iter().map(|member| member.at(self.clock))
+    }
+
+    /// Makes any call on a member, and returns its answer.
+    ///
+    /// # Panics
+    ///
+    /// There is no such member.
+    #[track_caller]
+    pub fn order<T>(&mut self, index: usize, call: impl FnOnce(&mut Wanderer) -> T) -> T {
+        let mut wanderer = self.member(index);
+        let answer = call(&mut wanderer);
+        self.replace(index, wanderer);
+        answer
+    }
+
+    /// Makes a member [follow](Wanderer::follow) `waypoints`, of which the crowd keeps a copy.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Wanderer::follow`].
+    ///
+    /// # Panics
+    ///
+    /// There is no such member.
+    #[track_caller]
+    pub fn follow(
+        &mut self,
+        index: usize,
+        wander: &Wander,
+        waypoints: &[[f32; 2]],
+    ) -> Result<(), Error> {
+        self.order(index, |wanderer| wanderer.follow(wander, waypoints))?;
+        waypoints.clone_into(self.waypoints.entry(index).or_default());
+        Ok(())
+    }
+
+    /// Lets `dt` pass for all members, and returns the sum of their outcomes. Allocates nothing.
+    pub fn update(&mut self, wander: &Wander, dt: Duration) -> Outcome {
+        self.advance(wander, dt, Hooks::new(), None)
+    }
+
+    /// Like [`update`](Self::update), with a map or other [`Hooks`]. `on_event` receives each event
+    /// with the index of its member, member by member.
+    pub fn update_with(
+        &mut self,
+        wander: &Wander,
+        dt: Duration,
+        hooks: Hooks<'_>,
+        mut on_event: impl FnMut(usize, Event),
+    ) -> Outcome {
+        self.advance(wander, dt, hooks, Some(&mut on_event))
+    }
+
+    /// [Nudges](Wanderer::nudge) the members that overlap apart, and keeps them out of the walls
+    /// of `map`. Call it after each update, with the same `dt`.
+    ///
+    /// A member that the others have held up for long squeezes past them, so no jam lasts.
+    pub fn separate(
+        &mut self,
+        wander: &Wander,
+        dt: Duration,
+        separation: &mut Separation,
+        map: Option<&Map>,
+    ) {
+        let diameter = separation.diameter();
+        let squeezing = self
+            .members
+            .iter()
+            .map(|member| member.wanderer.is_squeezing(wander, diameter));
+        for (index, after) in separation
+            .apply_to_copy(&self.positions, squeezing, map)
+            .iter()
+            .enumerate()
+        {
+            let offset = [0, 1].map(|axis| after[axis] - self.positions[index][axis]);
+            if offset.iter().any(|&part| part != 0.0) || self.members[index].wanderer.is_held_up() {
+                self.order(index, |wanderer| {
+                    wanderer.jostle(wander, dt, offset, diameter);
+                });
+            }
+        }
+    }
+
+    #[expect(clippy::cast_possible_truncation, reason = "the clock wraps")]
+    fn advance(
+        &mut self,
+        wander: &Wander,
+        dt: Duration,
+        mut hooks: Hooks<'_>,
+        mut on_event: Option<&mut dyn FnMut(usize, Event)>,
+    ) -> Outcome {
+        let before = self.clock;
+        self.clock = before.wrapping_add(dt.as_nanos() as u64);
+        let map = hooks.map.as_ref().map(|(map, _)| map.fingerprint());
+        let rate = wander.easing().rate;
+        if dt.as_nanos() >= HORIZON.into() || map != self.map || rate != self.motions.rate {
+            self.alarms.fill(alarm(self.clock));
+            self.map = map;
+            self.motions.rate = rate;
+        }
+
+        let mut sum = Outcome::default();
+        let mut due = [0; BLOCK];
+        for (block, start) in (0..self.len()).step_by(BLOCK).enumerate() {
+            let members = start..self.len().min(start + BLOCK);
+            // Those whose leg has ended get a wrong position here, and the right one below.
+            self.motions
+                .place(block, self.clock, &mut self.positions[members.clone()]);
+            let due = ringing(&self.alarms[members], alarm(self.clock), &mut due);
+            let due = due.iter().map(|&member| start + usize::from(member));
+            self.prefetch(due.clone());
+            for index in due {
+                let Member { wanderer, seen } = &mut self.members[index];
+                wanderer.leg.elapsed += before.wrapping_sub(*seen);
+                let waypoints = match wanderer.activity() {
+                    Activity::Following => self.waypoints.get(&index).map(Vec::as_slice),
+                    _ => None,
+                };
+                let listener = on_event
+                    .as_mut()
+                    .map(|listener| move |event| listener(index, event));
+                sum.add(hooks.lend(waypoints, listener, |hooks| {
+                    wanderer.advance(wander, dt, hooks)
+                }));
+                let left = wanderer.leg.duration - wanderer.leg.elapsed;
+                self.lay_out(index, left.min(HORIZON));
+            }
+        }
+        sum
+    }
+
+    /// Reads all that these members will need in one tight loop, so that the cache misses overlap.
+    #[inline]
+    fn prefetch(&self, indices: impl Iterator<Item = usize>) {
+        for index in indices {
+            core::hint::black_box((self.members[index], self.motions.slot(index)));
+        }
+    }
+
+    #[track_caller]
+    fn member(&self, index: usize) -> Wanderer {
+        let Some(wanderer) = self.get(index) else {
+            panic!("there is no member {index} in a crowd of {}", self.len());
+        };
+        wanderer
+    }
+
+    /// The next update looks at it, as a map may have to see its leg.
+    fn replace(&mut self, index: usize, wanderer: Wanderer) {
+        self.members[index].wanderer = wanderer;
+        self.lay_out(index, 0);
+    }
+
+    /// Takes note of a member that is up to date, to look at it again in `wake_in` nanoseconds.
+    #[inline]
+    fn lay_out(&mut self, index: usize, wake_in: u64) {
+        let Member { wanderer, seen } = &mut self.members[index];
+        *seen = self.clock;
+        self.alarms[index] = alarm(self.clock.wrapping_add(wake_in));
+        self.motions.set(index, &wanderer.leg, self.clock);
+        self.positions[index] = wanderer.position();
+    }
+
+    /// The lists that are still being followed.
+    pub(super) fn lists_in_use(&self) -> impl Iterator<Item = (usize, &[[f32; 2]])> {
+        let lists = self
+            .waypoints
+            .iter()
+            .map(|(&index, list)| (index, list.as_slice()));
+        lists.filter(|&(index, _)| self.members[index].wanderer.activity() == Activity::Following)
+    }
+}
+
+impl Extend<Wanderer> for Crowd {
+    fn extend<I: IntoIterator<Item = Wanderer>>(&mut self, wanderers: I) {
+        for wanderer in wanderers {
+            self.push(wanderer);
+        }
+    }
+}
+
+impl FromIterator<Wanderer> for Crowd {
+    fn from_iter<I: IntoIterator<Item = Wanderer>>(wanderers: I) -> Self {
+        let mut crowd = Self::new();
+        crowd.extend(wanderers);
+        crowd
+    }
+}
+
+/// Crowds are equal if their members are, however each came to be laid out.
+impl PartialEq for Crowd {
+    fn eq(&self, other: &Self) -> bool {
+        self.members().eq(other.members()) && self.lists_in_use().eq(other.lists_in_use())
+    }
+}
+
+impl fmt::Debug for Crowd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.members()).finish()
+    }
+}

@@ -1,0 +1,12 @@
+//! Many wanderers at once.
+
+mod alarms;
+mod lane;
+mod members;
+mod motions;
+#[cfg(feature = "serde")]
+mod save;
+mod separation;
+
+pub use members::Crowd;
+pub use separation::Separation;
