@@ -12,6 +12,7 @@ cmp "$scratch/meadow.gif" docs/images/meadow.gif
 
 python3 -B examples/meadow-logic/art/draw.py "$scratch"
 cmp "$scratch/folk.json" examples/meadow-logic/assets/folk.json
+cmp "$scratch/walls.txt" examples/meadow-logic/assets/walls.txt
 
 lint_package examples/c
 cargo test --manifest-path examples/c/Cargo.toml --locked --quiet

@@ -16,7 +16,7 @@ pub use players::{AnimEvent, AnimPlayer, SheetAsset, SheetSettings};
 pub use plugin::{NpcPlugin, NpcSystems};
 #[cfg(feature = "gizmos")]
 pub use wanderers::WanderGizmos;
-pub use wanderers::{NpcWanderer, WanderAsset, WanderEvent};
+pub use wanderers::{NpcWanderer, WanderAsset, WanderEvent, WanderMap};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/engines/bevy.md")]

@@ -4,7 +4,9 @@ use bevy::asset::LoadState;
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
 use bevy_npc::state_machine::Machine;
-use bevy_npc::{AnimPlayer, NpcWanderer, SheetAsset, SheetSettings, StateMachine, WanderAsset};
+use bevy_npc::{
+    AnimPlayer, NpcWanderer, SheetAsset, SheetSettings, StateMachine, WanderAsset, WanderMap,
+};
 use meadow_logic::{Body, FEET, Meadow, SIZE, Skin, script};
 
 /// The meadow's y points down. The stage is mirrored, and each character is mirrored back.
@@ -43,6 +45,7 @@ pub(crate) fn spawn(
     }
     let assets = meadow_logic::Assets::load().map_err(|error| error.to_string())?;
     let scene = Meadow::new(&assets, script::SEED);
+    commands.insert_resource(WanderMap(assets.walls.clone()));
 
     let top_left = Vec2::from(SIZE) * Vec2::new(-0.5, 0.5);
     let stage = Transform::from_translation(top_left.extend(1.0)).with_scale(MIRROR);

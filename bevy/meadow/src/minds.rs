@@ -5,10 +5,10 @@ use bevy::prelude::*;
 use bevy_npc::state_machine::{Drive, Machine};
 use bevy_npc::{
     AnimEvent, AnimPlayer, MachinePlugin, NpcSystems, NpcWanderer, StateMachine, WanderEvent,
-    wander,
+    WanderMap, wander,
 };
 use meadow_logic::{
-    Actor, GuardMind, GuardMindEvent, HeroMind, HeroMindEvent, VillagerMind, script,
+    Actor, GuardMind, GuardMindEvent, HeroMind, HeroMindEvent, VillagerMind, ahead, script,
 };
 
 use crate::Controls;
@@ -84,6 +84,7 @@ fn steer_hero(
     mut hero: Single<Character<HeroMind>>,
     mut at: ResMut<HeroAt>,
     mut controls: ResMut<Controls>,
+    walls: If<Res<WanderMap>>,
 ) {
     if let Some((legs, _)) = hero.wanderer.get() {
         at.0 = legs.position();
@@ -93,7 +94,7 @@ fn steer_hero(
         .unwrap_or_else(|| script::stick(controls.ticks).into())
     {
         Vec2::ZERO => HeroMindEvent::LetGo,
-        way => HeroMindEvent::Steer(way.into()),
+        way => HeroMindEvent::Steer(ahead(&walls, at.0, way.into())),
     };
     hero.send(input, &at);
     controls.ticks += 1;

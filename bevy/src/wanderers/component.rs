@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use wander::{Error, Hooks, Outcome, Wander, Wanderer};
+use bevy::utils::Parallel;
+use wander::{Error, Hooks, Map, Outcome, Routes, Wander, Wanderer};
 
 use super::WanderAsset;
 use super::placing::Placed;
@@ -46,6 +47,11 @@ pub struct WanderEvent {
     /// What happened, and where.
     pub event: wander::Event,
 }
+
+/// While this resource exists, every [`NpcWanderer`] whose time the plugin runs keeps off its
+/// walls. The map is in the wanderers' own coordinates. Change it at any time, as for a door.
+#[derive(Resource, Clone, Debug, Deref, DerefMut)]
+pub struct WanderMap(pub Map);
 
 impl NpcWanderer {
     /// Give each wanderer a `seed` of its own. Any will do, such as 0, 1, 2.
@@ -115,7 +121,7 @@ impl NpcWanderer {
         walkable: impl FnMut(Vec2, Vec2) -> bool,
     ) -> Outcome {
         self.driver = Driver::Game;
-        let outcome = self.run(walkable, |wanderer, wander, hooks| {
+        let outcome = self.run(walkable, None, |wanderer, wander, hooks| {
             wanderer.update_with(wander, dt, hooks)
         });
         outcome.unwrap_or_default()
@@ -136,7 +142,7 @@ impl NpcWanderer {
         walkable: impl FnMut(Vec2, Vec2) -> bool,
     ) -> Result<Vec2, Error> {
         self.driver = Driver::Physics;
-        let steering = self.run(walkable, |wanderer, wander, hooks| {
+        let steering = self.run(walkable, None, |wanderer, wander, hooks| {
             wanderer.steer_with(wander, dt, position, hooks)
         });
         let steering = steering.transpose()?;
@@ -157,12 +163,16 @@ impl NpcWanderer {
     fn run<T>(
         &mut self,
         mut walkable: impl FnMut(Vec2, Vec2) -> bool,
+        map: Option<(&Map, &mut Routes)>,
         call: impl FnOnce(&mut Wanderer, &Wander, Hooks<'_>) -> T,
     ) -> Option<T> {
         let (wanderer, wander) = self.wanderer.as_mut().zip(self.settings.running())?;
         let mut walkable = |from: [f32; 2], to: [f32; 2]| walkable(from.into(), to.into());
         let mut record = |event| self.events.push(event);
-        let hooks = Hooks::new().walkable(&mut walkable).on_event(&mut record);
+        let mut hooks = Hooks::new().walkable(&mut walkable).on_event(&mut record);
+        if let Some((map, routes)) = map {
+            hooks = hooks.map(map, routes);
+        }
         Some(call(wanderer, wander, hooks))
     }
 
@@ -231,13 +241,20 @@ pub(super) fn take_up_settings(
     });
 }
 
-pub(super) fn advance(mut wanderers: Query<(Entity, &mut NpcWanderer)>, time: Res<Time>) {
+pub(super) fn advance(
+    mut wanderers: Query<(Entity, &mut NpcWanderer)>,
+    time: Res<Time>,
+    map: Option<Res<WanderMap>>,
+    routes: Local<Parallel<Routes>>,
+) {
     wanderers.par_iter_mut().for_each(|(entity, mut wanderer)| {
         if wanderer.driver != Driver::Plugin {
             return;
         }
+        let mut walls = map.as_ref().map(|map| (&map.0, routes.borrow_local_mut()));
         let outcome = wanderer.run(
             |_, _| true,
+            walls.as_mut().map(|(map, routes)| (*map, &mut **routes)),
             |wanderer, wander, hooks| wanderer.update_with(wander, time.delta(), hooks),
         );
         if outcome.is_some_and(Outcome::is_cut_off) {

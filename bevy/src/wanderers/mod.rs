@@ -10,7 +10,7 @@ use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 
 pub use asset::WanderAsset;
-pub use component::{NpcWanderer, WanderEvent};
+pub use component::{NpcWanderer, WanderEvent, WanderMap};
 #[cfg(feature = "gizmos")]
 pub use gizmos::WanderGizmos;
 

@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_npc::wander::{Activity, Event, Hooks, Plane, Space, Wander};
-use bevy_npc::{NpcWanderer, WanderAsset, WanderEvent};
+use bevy_npc::wander::{Activity, Event, Hooks, Map, Plane, Space, Wander};
+use bevy_npc::{NpcWanderer, WanderAsset, WanderEvent, WanderMap};
 
 use crate::game::{Game, brisk, times_logged};
 
@@ -302,4 +302,26 @@ fn standing_still_does_not_mark_the_transform_as_changed() {
         game.get::<NpcWanderer>(npc).get().unwrap().0.activity(),
         Activity::Halted
     );
+}
+
+#[test]
+fn map_resource_sends_it_round_a_wall_until_the_door_shuts() {
+    let mut game = Game::new();
+    let map = Map::from_fn([10, 10], 10.0, |x, y| x == 5 && y < 9).unwrap();
+    game.world_mut().insert_resource(WanderMap(map));
+    let settings = game.wander(brisk());
+    let npc = game.spawn((
+        heading_for(settings, [95.0, 5.0]),
+        Transform::from_xyz(5.0, 5.0, 0.0),
+    ));
+    game.run(900);
+    assert!(position(&game, npc).y > 80.0);
+
+    game.world_mut()
+        .resource_mut::<WanderMap>()
+        .set_wall([5, 9], true)
+        .unwrap();
+    game.run(100);
+    let (wanderer, _) = game.get::<NpcWanderer>(npc).get().unwrap();
+    assert_eq!(wanderer.activity(), Activity::Blocked);
 }

@@ -1,4 +1,4 @@
-"""The background: grass, a road, and scenery around the edge, where nobody walks."""
+"""The background: grass, a road, and scenery around the edge, which is solid."""
 
 import math
 import random
@@ -6,6 +6,7 @@ import random
 from canvas import Canvas
 
 WIDTH, HEIGHT = 320, 180
+TILE = 4
 GRASS, LIGHT, TUFT, SHADE = 0x6DB356, 0x76BB5A, 0x5BA04E, 0x4C8A48
 ROAD, RUT = 0xD9BC84, 0xC4A26E
 WOOD = {"w": 0xB98454, "W": 0x80543A}
@@ -103,19 +104,36 @@ def fence(posts: int) -> Canvas:
     return canvas
 
 
+def scenery() -> list[tuple[Canvas, int, int]]:
+    """Each thing with the middle of its foot, from back to front."""
+    things = [(cottage(0xD2603F, 0xA8452F), 70, 35), (cottage(0x5C86B8, 0x44648F), 148, 35), (tower(), 256, 44)]
+    things += [(fence(5), 110, 32), (fence(4), 186, 32)]
+    trees = ((4, 22), (26, 26), (8, 48), (108, 16), (190, 14), (214, 28), (294, 22), (316, 34), (312, 62), (6, 170), (26, 186), (-2, 192), (206, 198))
+    things += [(tree(), x, y) for x, y in trees]
+    return sorted(things, key=lambda item: item[2])
+
+
 def ground() -> Canvas:
     dice = random.Random(3)
     canvas = grass(dice)
     road(canvas, dice)
     pond(canvas)
-
-    # Each with the middle of its foot.
-    scenery = [(cottage(0xD2603F, 0xA8452F), 70, 35), (cottage(0x5C86B8, 0x44648F), 148, 35), (tower(), 256, 44)]
-    scenery += [(fence(5), 110, 32), (fence(4), 186, 32)]
-    trees = ((4, 22), (26, 26), (8, 48), (108, 16), (190, 14), (214, 28), (294, 22), (316, 34), (312, 62), (6, 170), (26, 186), (-2, 192), (206, 198))
-    scenery += [(tree(), x, y) for x, y in trees]
-    for thing, x, y in sorted(scenery, key=lambda item: item[2]):
+    for thing, x, y in scenery():
         if thing.height > 9:
             canvas.oval(x + 1, y - 3, thing.width / 2 - (4 if thing.width == 30 else -1), 4, SHADE)
         canvas.paste(x - thing.width // 2, y - thing.height, thing)
     return canvas
+
+
+def walls() -> str:
+    """A `#` for each tile that the pond or some scenery reaches into."""
+    solid = Canvas(WIDTH, HEIGHT)
+    pond(solid)
+    for thing, x, y in scenery():
+        solid.paste(x - thing.width // 2, y - thing.height, thing)
+
+    def tile(left: int, top: int) -> str:
+        pixels = (solid.get(left + x, top + y) for y in range(TILE) for x in range(TILE))
+        return "." if all(pixel is None for pixel in pixels) else "#"
+
+    return "".join("".join(tile(x, y) for x in range(0, WIDTH, TILE)) + "\n" for y in range(0, HEIGHT, TILE))

@@ -1,10 +1,11 @@
-//! What is loaded once and shared: the pictures, the poses and the wander settings.
+//! What is loaded once and shared: the pictures, the poses, the walls and the wander settings.
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 use core::error::Error;
 
 use anim::{Animator, AnimatorBuilder, Atlas, Library, MarkerId, Pose, Sheet};
-use wander::{Area, Wander};
+use wander::{Area, Map, Wander};
 
 /// The width and height of the meadow.
 pub const SIZE: [f32; 2] = [320.0, 180.0];
@@ -70,6 +71,17 @@ impl Skin {
     }
 }
 
+/// The pond and the scenery of the [`GROUND`], as a `#` for each solid tile.
+const WALLS: &str = include_str!("../assets/walls.txt");
+const TILE: f32 = 4.0;
+/// Half the width of a character's feet.
+const RADIUS: f32 = 3.0;
+
+fn walls() -> Result<Map, wander::Error> {
+    let rows: Vec<&[u8]> = WALLS.lines().map(str::as_bytes).collect();
+    Map::from_fn([rows[0].len(), rows.len()], TILE, |x, y| rows[y][x] == b'#')?.with_radius(RADIUS)
+}
+
 /// Finds every pose among the [`SHEET`]'s clips.
 ///
 /// # Errors
@@ -94,6 +106,8 @@ pub struct Assets {
     pub atlas: Atlas,
     /// Every pose in every direction.
     pub animator: Animator,
+    /// What nobody walks through.
+    pub walls: Map,
     /// How a villager wanders.
     pub stroll: Wander,
     /// How the guard wanders.
@@ -114,6 +128,7 @@ impl Assets {
         Ok(Self {
             atlas: sheet.atlas().clone(),
             animator: animator(sheet.library()?)?,
+            walls: walls()?,
             stroll: on_foot()
                 .speed(18.0)
                 .area(Area::circle(24.0))

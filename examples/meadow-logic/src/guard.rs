@@ -4,6 +4,7 @@ use core::time::Duration;
 
 use anim::EventKind::{self, Complete, Marker};
 use state_machine::{Drive, state_machine};
+use wander::{Hooks, Routes};
 
 use crate::assets::HIT;
 use crate::{Actor, Assets, Body, Shared};
@@ -76,11 +77,13 @@ impl Guard {
     pub fn update_observed(
         &mut self,
         shared: &Shared<'_>,
+        routes: &mut Routes,
         dt: Duration,
         mut observer: impl FnMut(GuardMindId, GuardMindId),
     ) -> bool {
         let patrol = &shared.assets.patrol;
-        let walk = self.body.legs.update(patrol, dt);
+        let hooks = Hooks::new().map(&shared.assets.walls, routes);
+        let walk = self.body.legs.update_with(patrol, dt, hooks);
         let mut me = self.body.lend(patrol, shared);
         if walk.arrived() {
             self.mind

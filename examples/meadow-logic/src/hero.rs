@@ -4,15 +4,13 @@ use core::time::Duration;
 
 use anim::EventKind::{self, Complete};
 use state_machine::{Drive, state_machine};
+use wander::{Hooks, Map, Routes};
 
 use crate::{Actor, Assets, Body, Shared};
 
 const DEAD_ZONE: f32 = 0.25;
 /// How far ahead of the hero its legs aim.
 const STRIDE: f32 = 8.0;
-/// The corners of the open grass.
-const TOP_LEFT: [f32; 2] = [24.0, 48.0];
-const BOTTOM_RIGHT: [f32; 2] = [296.0, 150.0];
 
 state_machine! {
     /// The hero's mind.
@@ -23,8 +21,8 @@ state_machine! {
     events { Steer([f32; 2]), LetGo, Struck, Anim(EventKind) }
 
     transitions {
-        Stand + Steer(way)    => Run do me.chase(ahead(me.hero, way)),
-        Run + Steer(way)      => stay do me.chase(ahead(me.hero, way)),
+        Stand + Steer(point)  => Run do me.chase(point),
+        Run + Steer(point)    => stay do me.chase(point),
         Run + LetGo           => Stand,
         _ + Struck            => Hurt,
         Hurt + Anim(Complete) => Stand,
@@ -37,8 +35,11 @@ state_machine! {
     }
 }
 
-fn ahead(from: [f32; 2], way: [f32; 2]) -> [f32; 2] {
-    [0, 1].map(|axis| (from[axis] + way[axis] * STRIDE).clamp(TOP_LEFT[axis], BOTTOM_RIGHT[axis]))
+/// The point that a hero at `from` is steered to by `stick`. It slides along the walls.
+#[must_use]
+pub fn ahead(walls: &Map, from: [f32; 2], stick: [f32; 2]) -> [f32; 2] {
+    let [x, y] = walls.slide(from, stick.map(|part| part * STRIDE));
+    [from[0] + x, from[1] + y]
 }
 
 /// The player's character.
@@ -65,19 +66,24 @@ impl Hero {
     pub fn update_observed(
         &mut self,
         shared: &Shared<'_>,
+        routes: &mut Routes,
         stick: [f32; 2],
         is_struck: bool,
         dt: Duration,
         mut observer: impl FnMut(HeroMindId, HeroMindId),
     ) {
+        let walls = &shared.assets.walls;
         let input = match stick {
             _ if is_struck => HeroMindEvent::Struck,
-            [x, y] if x.abs() + y.abs() > DEAD_ZONE => HeroMindEvent::Steer(stick),
+            [x, y] if x.abs() + y.abs() > DEAD_ZONE => {
+                HeroMindEvent::Steer(ahead(walls, shared.hero, stick))
+            }
             _ => HeroMindEvent::LetGo,
         };
         let mut me = self.body.lend(&shared.assets.sprint, shared);
         self.mind.send_observed(input, &mut me, &mut observer);
-        me.legs.update(me.wander, dt);
+        me.legs
+            .update_with(me.wander, dt, Hooks::new().map(walls, routes));
         for event in me.look.update(me.animator, dt) {
             self.mind
                 .send_observed(HeroMindEvent::Anim(event.kind), &mut me, &mut observer);

@@ -37,6 +37,6 @@ mod villager;
 pub use actor::{Actor, Body, Shared};
 pub use assets::{Assets, FEET, GROUND, Image, SHEET, SIZE, Skin, animator};
 pub use guard::{Guard, GuardMind, GuardMindEvent, GuardMindId, GuardMindState};
-pub use hero::{Hero, HeroMind, HeroMindEvent, HeroMindId, HeroMindState};
+pub use hero::{Hero, HeroMind, HeroMindEvent, HeroMindId, HeroMindState, ahead};
 pub use meadow::{Change, Meadow, Sprite, TICK};
 pub use villager::{Villager, VillagerMind, VillagerMindId, VillagerMindState};

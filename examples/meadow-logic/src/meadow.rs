@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::{fmt, time::Duration};
 
 use state_machine::StateId;
-use wander::Line;
+use wander::{Line, Routes};
 
 use crate::{Assets, Body, Guard, Hero, Shared, Skin, Villager};
 
@@ -30,6 +30,23 @@ pub struct Meadow {
     pub guard: Guard,
     /// Who flee from the hero.
     pub villagers: [Villager; VILLAGERS.len()],
+    routes: Scratch,
+}
+
+/// Memory that decides nothing, so a snapshot leaves it out.
+#[derive(Debug, Default)]
+struct Scratch(Routes);
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl PartialEq for Scratch {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// One character, as an engine draws it.
@@ -67,6 +84,7 @@ impl Meadow {
             villagers: core::array::from_fn(|number| {
                 Villager::new(assets, VILLAGERS[number].2, seed_of(number))
             }),
+            routes: Scratch::default(),
         };
         // Starts the machines.
         meadow.tick(assets, [0.0; 2], |_| {});
@@ -77,15 +95,22 @@ impl Meadow {
     pub fn tick(&mut self, assets: &Assets, stick: [f32; 2], mut report: impl FnMut(Change)) {
         let hero = self.hero.body.legs.position();
         let shared = Shared { assets, hero };
+        let Scratch(routes) = &mut self.routes;
 
         for (villager, (name, ..)) in self.villagers.iter_mut().zip(VILLAGERS) {
-            villager.update_observed(&shared, TICK, named(name, &mut report));
+            villager.update_observed(&shared, routes, TICK, named(name, &mut report));
         }
-        let is_struck = self
-            .guard
-            .update_observed(&shared, TICK, named("Guard", &mut report));
-        self.hero
-            .update_observed(&shared, stick, is_struck, TICK, named("Hero", &mut report));
+        let is_struck =
+            self.guard
+                .update_observed(&shared, routes, TICK, named("Guard", &mut report));
+        self.hero.update_observed(
+            &shared,
+            routes,
+            stick,
+            is_struck,
+            TICK,
+            named("Hero", &mut report),
+        );
     }
 
     /// The characters, from back to front.

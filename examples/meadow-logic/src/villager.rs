@@ -3,6 +3,7 @@
 use core::time::Duration;
 
 use state_machine::{Drive, state_machine};
+use wander::{Hooks, Routes};
 
 use crate::{Actor, Assets, Body, Shared};
 
@@ -48,23 +49,35 @@ impl Villager {
         }
     }
 
-    /// Lets time pass.
+    /// Lets time pass in an open field, with no walls.
     #[inline]
     pub fn update(&mut self, shared: &Shared<'_>, dt: Duration) {
-        self.update_observed(shared, dt, |_, _| {});
+        self.body.legs.update(&shared.assets.stroll, dt);
+        self.think(shared, dt, |_, _| {});
     }
 
-    /// Lets time pass, and calls `observer(from, to)` for each change of state.
+    /// Lets time pass in the meadow, and calls `observer(from, to)` for each change of state.
     #[inline]
     pub fn update_observed(
+        &mut self,
+        shared: &Shared<'_>,
+        routes: &mut Routes,
+        dt: Duration,
+        observer: impl FnMut(VillagerMindId, VillagerMindId),
+    ) {
+        let hooks = Hooks::new().map(&shared.assets.walls, routes);
+        self.body.legs.update_with(&shared.assets.stroll, dt, hooks);
+        self.think(shared, dt, observer);
+    }
+
+    #[inline]
+    fn think(
         &mut self,
         shared: &Shared<'_>,
         dt: Duration,
         observer: impl FnMut(VillagerMindId, VillagerMindId),
     ) {
-        let stroll = &shared.assets.stroll;
-        self.body.legs.update(stroll, dt);
-        let mut me = self.body.lend(stroll, shared);
+        let mut me = self.body.lend(&shared.assets.stroll, shared);
         me.look.update(me.animator, dt);
         self.mind.update_observed(dt, &mut me, observer);
         me.follow_legs();

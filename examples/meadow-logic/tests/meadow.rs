@@ -127,3 +127,40 @@ fn no_stick_takes_the_hero_out_of_the_meadow() {
         }
     }
 }
+
+#[test]
+fn nobody_sets_foot_on_a_house_a_fence_or_the_pond() {
+    // From the picture: left, top, right and bottom.
+    const SOLID: [[f32; 4]; 6] = [
+        [52.0, 6.0, 88.0, 34.0],
+        [130.0, 6.0, 166.0, 34.0],
+        [240.0, 4.0, 272.0, 42.0],
+        [92.0, 24.0, 124.0, 31.0],
+        [171.0, 24.0, 196.0, 31.0],
+        [246.0, 158.0, 280.0, 180.0],
+    ];
+    let mut nearest = [f32::MAX; SOLID.len()];
+    for (index, [left, top, right, bottom]) in SOLID.into_iter().enumerate() {
+        let (assets, mut meadow) = start();
+        for tick in 0..1500 {
+            // The hero herds a villager about, and then runs at the thing.
+            let goal = match tick {
+                0..700 => meadow.villagers[index % 4].body.legs.position(),
+                _ => [left.midpoint(right), top.midpoint(bottom)],
+            };
+            let [x, y] = meadow.hero.body.legs.position();
+            let way = [goal[0] - x, goal[1] - y];
+            meadow.tick(&assets, way.map(|part| part / way[0].hypot(way[1])), |_| {});
+            for sprite in meadow.sprites() {
+                let [x, y] = sprite.position;
+                for (nearest, [left, top, right, bottom]) in nearest.iter_mut().zip(SOLID) {
+                    *nearest = nearest.min((left - x).max(x - right).max(top - y).max(y - bottom));
+                }
+            }
+        }
+    }
+    assert!(
+        nearest.iter().all(|gap| (2.0..14.0).contains(gap)),
+        "{nearest:?}"
+    );
+}
