@@ -70,29 +70,3 @@ impl Event {
         library.get(self.clip)?.frames().get(self.index).copied()
     }
 }
-
-/// The events of going on to a frame.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Entry<'a> {
-    pub(crate) clip: ClipId,
-    pub(crate) index: u16,
-    /// Whether the frame begins a new pass.
-    pub(crate) repeats: bool,
-    pub(crate) markers: &'a [MarkerId],
-}
-
-impl Entry<'_> {
-    #[inline]
-    pub(crate) fn event(&self, nth: usize) -> Option<Event> {
-        let kind = match nth {
-            0 => EventKind::Update,
-            1 if self.repeats => EventKind::Repeat,
-            _ => EventKind::Marker(*self.markers.get(nth - 1 - usize::from(self.repeats))?),
-        };
-        Some(Event {
-            kind,
-            clip: self.clip,
-            index: self.index.into(),
-        })
-    }
-}

@@ -21,7 +21,6 @@ mod grid;
 mod id;
 mod library;
 pub mod limits;
-mod links;
 mod names;
 mod nearest;
 mod play;

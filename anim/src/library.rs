@@ -1,11 +1,6 @@
 //! The clips that players share.
 
-use crate::{
-    Clip, ClipId, ClipRef, Error,
-    links::{Link, Links},
-    nearest::nearest,
-    track::Track,
-};
+use crate::{Clip, ClipId, ClipRef, Error, nearest::nearest, track::Track};
 use alloc::{borrow::ToOwned, string::String, vec, vec::Vec};
 use core::{fmt, mem, ops::RangeInclusive};
 
@@ -21,7 +16,6 @@ pub struct Library {
     /// Positions in `tracks`, by the low bits of the id and then the next free slot. `core` has no
     /// hash map, and players look their clip up as they go.
     slots: Vec<usize>,
-    links: Links,
     changes: Vec<Change>,
 }
 
@@ -46,7 +40,6 @@ impl Library {
         Self {
             tracks: Vec::new(),
             slots: Vec::new(),
-            links: Links::new(),
             changes: Vec::new(),
         }
     }
@@ -81,7 +74,6 @@ impl Library {
             });
         }
         let track = Track::new(clip)?;
-        self.links.push(&track);
         self.tracks.push(track);
         if self.tracks.len() * 4 > self.slots.len() {
             self.refill_slots();
@@ -100,7 +92,6 @@ impl Library {
     pub fn replace(&mut self, clip: Clip) -> Result<Clip, Error> {
         let position = self.locate(clip.key().into())?;
         let old = mem::replace(&mut self.tracks[position], Track::new(clip)?);
-        self.links = self.tracks.iter().collect();
         self.changes.push(Change::Replaced(old.id));
         Ok(old.clip)
     }
@@ -143,7 +134,6 @@ impl Library {
     pub fn remove<'a>(&mut self, clip: impl Into<ClipRef<'a>>) -> Result<Clip, Error> {
         let old = self.tracks.remove(self.locate(clip.into())?);
         self.refill_slots();
-        self.links = self.tracks.iter().collect();
         self.changes.push(Change::Removed(old.id));
         Ok(old.clip)
     }
@@ -164,7 +154,6 @@ impl Library {
         }
         self.tracks = newer.tracks;
         self.slots = newer.slots;
-        self.links = newer.links;
     }
 
     /// The changes since the last call, oldest first.
@@ -210,16 +199,13 @@ impl Library {
 
     #[inline]
     pub(crate) fn track(&self, id: ClipId) -> Option<&Track> {
-        self.probe(id).map(|(_, track)| track)
+        self.track_by_bits(id.to_bits())
     }
 
+    /// For a player's own bits, which are all zero while it has no clip.
     #[inline]
-    pub(crate) fn link(&self, at: u32) -> Option<&Link> {
-        self.links.get(at)
-    }
-
-    pub(crate) fn find_link(&self, id: ClipId, index: u16) -> Option<u32> {
-        self.links.find(self.probe(id)?.0, index)
+    pub(crate) fn track_by_bits(&self, id: u64) -> Option<&Track> {
+        self.probe(id).map(|(_, track)| track)
     }
 
     pub(crate) fn find(&self, clip: ClipRef<'_>) -> Result<&Track, Error> {
@@ -237,19 +223,19 @@ impl Library {
     }
 
     fn position(&self, clip: ClipRef<'_>) -> Option<usize> {
-        let (position, track) = self.probe(clip.id)?;
+        let (position, track) = self.probe(clip.id.to_bits())?;
         clip.key
             .is_none_or(|key| key == track.clip.key)
             .then_some(position)
     }
 
     #[inline]
-    fn probe(&self, id: ClipId) -> Option<(usize, &Track)> {
+    fn probe(&self, id: u64) -> Option<(usize, &Track)> {
         let mut slot = first_slot(id);
         loop {
             let position = *self.slots.get(slot & self.slots.len().wrapping_sub(1))?;
             let track = self.tracks.get(position)?;
-            if track.id.to_bits() == id.to_bits() {
+            if track.id_bits == id {
                 return Some((position, track));
             }
             slot = slot.wrapping_add(1);
@@ -258,7 +244,7 @@ impl Library {
 
     fn take_slot(&mut self, position: usize) {
         let mask = self.slots.len() - 1;
-        let mut slot = first_slot(self.tracks[position].id) & mask;
+        let mut slot = first_slot(self.tracks[position].id_bits) & mask;
         while self.slots[slot] != FREE {
             slot = (slot + 1) & mask;
         }
@@ -276,8 +262,8 @@ impl Library {
     clippy::cast_possible_truncation,
     reason = "only the low bits are used"
 )]
-fn first_slot(id: ClipId) -> usize {
-    id.to_bits() as usize
+fn first_slot(id: u64) -> usize {
+    id as usize
 }
 
 /// Libraries are equal if they hold the same clips in the same order.

@@ -68,6 +68,7 @@ impl Pace {
     }
 
     /// Nanoseconds for so many frames. Rounding the sum, not each frame, keeps a loop from drifting.
+    #[inline]
     pub(crate) fn total(self, frames: u16) -> u64 {
         match self {
             Self::FrameRate(rate) => time::round(f64::from(frames) * 1e9 / rate).min(time::LONGEST),
@@ -233,6 +234,7 @@ impl Overrides {
         self
     }
 
+    #[inline]
     pub(crate) fn scale(&self) -> time::Scale {
         self.time_scale
             .and_then(time::Scale::new)
@@ -267,6 +269,7 @@ impl Overrides {
         }
     }
 
+    #[inline]
     pub(crate) fn apply(&self, clip: &Settings) -> Settings {
         Settings {
             pace: self.pace.unwrap_or(clip.pace),

@@ -20,12 +20,23 @@ pub(crate) fn portion(time: u64, numerator: u64, denominator: u64) -> u64 {
     if numerator == denominator {
         return time;
     }
+    divide(time, numerator, denominator)
+}
+
+#[inline]
+fn divide(time: u64, numerator: u64, denominator: u64) -> u64 {
     let denominator = denominator.max(1);
     // Dividing a `u128` is a call into the runtime.
     match time.checked_mul(numerator) {
         Some(product) => (product / denominator).min(LONGEST),
         None => clamp(u128::from(time) * u128::from(numerator) / u128::from(denominator)),
     }
+}
+
+/// The part of `time` from `start` on for `length`, both out of `whole`. Such parts add up to `time`.
+#[inline]
+pub(crate) fn share(time: u64, start: u64, length: u64, whole: u64) -> u64 {
+    divide(time, start + length, whole) - divide(time, start, whole)
 }
 
 /// The nearest whole number; 0 for NaN and for negative values.
@@ -56,6 +67,12 @@ impl Scale {
         f64::from(self.0) / 1e6
     }
 
+    /// The real time that `clip_time` takes, at a scale above zero.
+    #[inline]
+    pub(crate) fn real(self, clip_time: u64) -> u64 {
+        portion(clip_time, Self::ONE.0.into(), self.0.into())
+    }
+
     pub(crate) fn is_zero(self) -> bool {
         self.0 == 0
     }
@@ -72,9 +89,10 @@ impl Default for Scale {
 pub(crate) struct Speed(u64);
 
 impl Speed {
-    pub(crate) const NORMAL: Self = Self(1_000_000_000_000);
+    const NORMAL: Self = Self(1_000_000_000_000);
 
     /// A scale of zero counts as one: a frozen player keeps its waits as they would be once thawed.
+    #[inline]
     pub(crate) fn new(player: Scale, play: Scale) -> Self {
         let thawed = |scale: Scale| u64::from(if scale.is_zero() { Scale::ONE } else { scale }.0);
         Self(thawed(player) * thawed(play))
@@ -83,6 +101,13 @@ impl Speed {
     /// The real time that `clip_time` takes.
     pub(crate) fn real(self, clip_time: u64) -> u64 {
         self.convert(clip_time, Self::NORMAL)
+    }
+
+    /// `None` unless it is a whole number of millionths.
+    pub(crate) fn as_scale(self) -> Option<Scale> {
+        let one = u64::from(Scale::ONE.0);
+        let millionths = u32::try_from(self.0 / one).ok()?;
+        self.0.is_multiple_of(one).then_some(Scale(millionths))
     }
 
     /// The real time that takes the place of `time` at the speed `before`.

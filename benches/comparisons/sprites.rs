@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::Duration;
 
-use anim::{Clip, Library, Play, Player, Repeat};
+use anim::{Animator, AnimatorState, Clip, Library, Play, Player, Pose, Repeat};
 use benches::Comparison;
 use benimator::{Animation, FrameRate, State};
 use divan::Bencher;
@@ -96,14 +96,14 @@ fn compare_players<const READ_EVENTS: bool>(
 #[divan::bench(sample_size = 1, sample_count = 200)]
 fn out_of_step(bencher: Bencher) {
     let work = "100,000 sprites out of step: update, read the frame";
-    compare_players::<false>(bencher, work, Some(0.4), &scattered(), Play::new("walk"));
+    compare_players::<false>(bencher, work, Some(0.5), &scattered(), Play::new("walk"));
 }
 
 #[divan::bench(sample_size = 1, sample_count = 200)]
 fn in_step(bencher: Bencher) {
     let work = "100,000 sprites in step: update, read the frame";
     let together = vec![Duration::ZERO; SPRITES as usize];
-    compare_players::<false>(bencher, work, Some(0.4), &together, Play::new("walk"));
+    compare_players::<false>(bencher, work, Some(0.5), &together, Play::new("walk"));
 }
 
 /// benimator has no events, so its side is as above.
@@ -117,14 +117,14 @@ fn with_events_read(bencher: Bencher) {
 fn backward(bencher: Bencher) {
     let work = "sprites out of step, going backward";
     let play = Play::new("walk").reverse(true);
-    compare_players::<false>(bencher, work, None, &scattered(), play);
+    compare_players::<false>(bencher, work, Some(0.8), &scattered(), play);
 }
 
 #[divan::bench(sample_size = 1, sample_count = 100)]
 fn with_frame_rate(bencher: Bencher) {
     let work = "sprites out of step, each overriding the frame rate";
     let play = Play::new("walk").frame_rate(10);
-    compare_players::<false>(bencher, work, None, &scattered(), play);
+    compare_players::<false>(bencher, work, Some(0.8), &scattered(), play);
 }
 
 /// Any scale but 1 takes the same path, and this one changes frames about as often as the baseline.
@@ -132,14 +132,48 @@ fn with_frame_rate(bencher: Bencher) {
 fn with_time_scale(bencher: Bencher) {
     let work = "sprites out of step, each with a time scale";
     let play = Play::new("walk").time_scale(1.01);
-    compare_players::<false>(bencher, work, None, &scattered(), play);
+    compare_players::<false>(bencher, work, Some(0.8), &scattered(), play);
 }
 
 #[divan::bench(sample_size = 1, sample_count = 100)]
 fn with_frame_rate_and_time_scale(bencher: Bencher) {
     let work = "sprites out of step, each with a frame rate and a time scale";
     let play = Play::new("walk").frame_rate(5).time_scale(2);
-    compare_players::<false>(bencher, work, None, &scattered(), play);
+    compare_players::<false>(bencher, work, Some(0.8), &scattered(), play);
+}
+
+/// Each is told its speed and heading on every update, and turns a full circle in eight seconds.
+#[divan::bench(sample_size = 1, sample_count = 100)]
+fn with_an_animator(bencher: Bencher) {
+    let clips = ["right", "up", "down"].map(|way| Clip::new(format!("walk_{way}"), 0..8));
+    let clips = clips.map(|clip| clip.frame_rate(10).repeat(Repeat::Forever));
+    let animator = Animator::builder().pose(Pose::four_way("walk"));
+    let animator = animator.build(Library::from_clips(clips).unwrap()).unwrap();
+    let animator = black_box(&animator);
+    let spawn = |offset: Duration| {
+        let mut look = AnimatorState::new();
+        look.set_pose(animator, "walk").unwrap();
+        look.update(animator, offset);
+        let (y, x) = (offset.as_secs_f32() * 100.0).sin_cos();
+        (look, [x, y])
+    };
+    let (sin, cos) = (std::f32::consts::TAU / 480.0).sin_cos();
+    let work = "sprites out of step, each steered through an animator";
+    compare(
+        bencher,
+        work,
+        None,
+        &scattered(),
+        spawn,
+        |(look, heading), dt| {
+            let [x, y] = *heading;
+            *heading = [x * cos - y * sin, x * sin + y * cos];
+            look.set_speed(animator, 1.0);
+            look.face(animator, *heading);
+            look.update(animator, dt);
+            look.frame().map_or(0, |frame| frame.number as usize)
+        },
+    );
 }
 
 /// What memory and the unforeseeable branch cost with no library and no features at all.

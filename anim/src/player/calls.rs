@@ -1,8 +1,8 @@
 //! What the game can tell a player.
 
 use super::{
-    Player,
-    state::{Countdown, Flags, Note, Stop},
+    data::Player,
+    state::{Countdown, Flags, Interruption, Stop},
     timeline::Timeline,
 };
 use crate::{
@@ -153,7 +153,7 @@ impl Player {
             self.enter(&line, self.state.index, Flags::OWES_UPDATE);
             self.set_visible(self.is_visible() || line.settings.show_on_start);
         }
-        self.state.note = place.map_or(Note::None, Note::Restarted);
+        self.state.interruption = place.map_or(Interruption::None, Interruption::Restarted);
         self.settle();
         Ok(())
     }
@@ -172,7 +172,7 @@ impl Player {
             self.edit().overrides = request.overrides;
         }
         self.begin(track, request, phase, wait);
-        self.state.note = stopped.map_or(Note::None, Note::Stopped);
+        self.state.interruption = stopped.map_or(Interruption::None, Interruption::Stopped);
         self.settle();
         Ok(())
     }
@@ -215,7 +215,7 @@ impl Player {
         if let Some(place) = self.state.place().filter(|_| self.is_active()) {
             self.file_held(library);
             self.end(library);
-            self.state.note = Note::Stopped(place);
+            self.state.interruption = Interruption::Stopped(place);
             self.settle();
         }
     }
@@ -260,7 +260,7 @@ impl Player {
 
     fn plan(&mut self, stop: Stop) {
         if self.is_active() {
-            if let Some(event) = self.state.take_noted_event() {
+            if let Some(event) = self.state.take_interruption_event() {
                 self.file(event);
             }
             self.state.set_stop(stop);

@@ -1,7 +1,7 @@
 //! Reading the events of an update.
 
-use super::{Player, extras::Extras};
-use crate::{Event, EventKind, Library, event::Entry, limits};
+use super::{data::Player, extras::Extras, fast_path::Entry};
+use crate::{Event, EventKind, Library, limits};
 use alloc::sync::Arc;
 use core::{iter::FusedIterator, mem::ManuallyDrop, time::Duration};
 

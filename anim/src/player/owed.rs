@@ -1,9 +1,9 @@
 //! Events that have happened and are not yet read.
 //!
-//! They come in this order: the backlog, the note, the flags, the markers. All but the backlog are
+//! They come in this order: the backlog, the interruption, the flags, the markers. All but the backlog are
 //! held in the state, and refer to the current position.
 
-use super::{Player, state::Flags};
+use super::{data::Player, retiming::Retiming, state::Flags};
 use crate::{Event, EventKind, Library, limits};
 
 const FLAGGED: [(u16, EventKind); 3] = [
@@ -17,7 +17,7 @@ impl Player {
         let state = &self.state;
         state.flags.any(Flags::OWES)
             || state.markers_owed > 0
-            || state.noted_event().is_some()
+            || state.interruption_event().is_some()
             || self.has_backlog()
     }
 
@@ -29,7 +29,7 @@ impl Player {
         let held = flagged.filter_map(|(_, kind)| self.state.event(kind));
         self.backlog()
             .copied()
-            .chain(self.state.noted_event())
+            .chain(self.state.interruption_event())
             .chain(held)
     }
 
@@ -42,7 +42,7 @@ impl Player {
 
     pub(super) fn drop_owed(&mut self) {
         self.drop_backlog();
-        self.state.take_noted_event();
+        self.state.take_interruption_event();
         self.state.flags.set(Flags::OWES, false);
         self.state.markers_owed = 0;
     }
@@ -66,9 +66,26 @@ impl Player {
         }
     }
 
+    /// Works out what the next update may skip. Every change to a player ends with it.
+    pub(super) fn settle(&mut self) {
+        let (quiet, running) = (!self.owes_events(), self.is_running());
+        let state = &mut self.state;
+        state
+            .left
+            .set_open(quiet && running && state.timer().is_none());
+        state.flags.set(Flags::RESTING, quiet && !running);
+        let is_more_due =
+            state.flags.any(Flags::IN_DELAY | Flags::IN_GAP) || state.stop().is_some();
+        state
+            .flags
+            .set(Flags::ONLY_FRAMES_DUE, quiet && running && !is_more_due);
+        state.retiming = Retiming::Unknown;
+        self.retire_extras();
+    }
+
     fn take_held(&mut self, library: &Library) -> Option<Event> {
         let state = &mut self.state;
-        if let Some(event) = state.take_noted_event() {
+        if let Some(event) = state.take_interruption_event() {
             return Some(event);
         }
         if let Some(&(flag, kind)) = FLAGGED.iter().find(|&&(flag, _)| state.flags.any(flag)) {
@@ -87,5 +104,16 @@ impl Player {
         let marker = markers[markers.len().checked_sub(owed.into())?];
         state.markers_owed = owed - 1;
         state.event(EventKind::Marker(marker))
+    }
+}
+
+/// Players are equal if they will behave alike, however each holds its events and its chain.
+impl PartialEq for Player {
+    fn eq(&self, other: &Self) -> bool {
+        self.state.essence() == other.state.essence()
+            && self.scale() == other.scale()
+            && self.overrides() == other.overrides()
+            && self.queue().eq(other.queue())
+            && self.waiting().eq(other.waiting())
     }
 }

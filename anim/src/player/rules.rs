@@ -1,8 +1,8 @@
 //! What happens when a clip starts, when a wait is over, and when a clip ends.
 
 use super::{
-    Player,
-    state::{Countdown, Flags, Note, Stop},
+    data::Player,
+    state::{Countdown, Flags, Interruption, Stop},
     timeline::Timeline,
 };
 use crate::{
@@ -46,10 +46,6 @@ impl Player {
             self.state
                 .set_stop(Stop::AfterNanos(timer - time::clamp(passed)));
         }
-    }
-
-    pub(super) fn is_running(&self) -> bool {
-        self.is_playing() && !self.scale().is_zero() && !self.overrides().scale().is_zero()
     }
 
     /// Does what is due. The end of a clip is returned; other events are left as owed.
@@ -161,7 +157,7 @@ impl Player {
         let phase = self.phase(library);
         self.state.flags.set(Flags::RUN, false);
         self.state.left = Countdown::new(0);
-        self.state.note = Note::None;
+        self.state.interruption = Interruption::None;
         while let Some(next) = self.pop_chain() {
             if let Some(track) = library.track(next.clip) {
                 return self.begin(track, &next, phase, Duration::ZERO);
@@ -218,7 +214,7 @@ impl Player {
     pub(super) fn rewind(&mut self, line: &Timeline<'_>, backward: bool) {
         self.state.flags.set(Flags::RUN, false);
         self.state.flags.set(Flags::ACTIVE, true);
-        self.state.note = Note::None;
+        self.state.interruption = Interruption::None;
         self.state.index = line.rank(0, backward);
         self.head(backward, false);
     }

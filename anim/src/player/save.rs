@@ -3,7 +3,7 @@
 //! Every field is always written, so that formats without field names work too.
 
 use super::{
-    Player,
+    data::Player,
     extras::{Extras, LONGEST_BACKLOG},
     state::{Countdown, Flags, State, Stop},
 };

@@ -4,7 +4,7 @@
 //! turn, stop and end.
 
 use super::{
-    Player,
+    data::Player,
     state::{Flags, Stop},
     timeline::Timeline,
 };

@@ -1,7 +1,8 @@
 //! The part of a player that updates change.
 
-use super::short_cut::Retiming;
+use super::retiming::Retiming;
 use crate::{ClipId, Event, EventKind, Frame, MarkerId};
+use core::time::Duration;
 
 /// The order of the fields lets neighbours be read and written as one.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -11,7 +12,7 @@ pub(super) struct State {
     /// when a wait begins, so that an update only subtracts.
     pub(super) left: Countdown,
     /// The id's bits, or zeros.
-    pub(super) clip_bits: [u8; 6],
+    pub(super) clip_bytes: [u8; 6],
     pub(super) index: u16,
     pub(super) repeats: u32,
     /// The picture, as two fields because a `Frame` has padding.
@@ -22,7 +23,9 @@ pub(super) struct State {
     pub(super) flags: Flags,
     /// How many of this frame's markers are still to be reported.
     pub(super) markers_owed: u8,
-    pub(super) note: Note,
+    pub(super) interruption: Interruption,
+    /// For the fast path, which fills it in. Every other change to the player clears it.
+    pub(super) retiming: Retiming,
 }
 
 /// Nanoseconds, and in the sign bit whether an update has more to do than count them down. One
@@ -44,10 +47,6 @@ impl Countdown {
     #[inline]
     pub(super) fn get(self) -> u64 {
         (self.0 & i64::MAX).cast_unsigned()
-    }
-
-    pub(super) fn is_open(self) -> bool {
-        self.0 >= 0
     }
 
     pub(super) fn set_open(&mut self, open: bool) {
@@ -107,8 +106,9 @@ impl Flags {
     /// An update has nothing to do. `Player::settle` derives it from the rest.
     pub(super) const RESTING: u16 = 1 << 11;
 
-    /// The play overrides `yoyo` or `repeat_delay`. It is part of the short cut, and goes with it.
-    pub(super) const OWN_TURNS: u16 = 1 << 12;
+    /// It is running, with no events unread, no delay and no stop planned. `Player::settle` derives
+    /// this too.
+    pub(super) const ONLY_FRAMES_DUE: u16 = 1 << 12;
 
     /// The extras may hold something that is not used up. Without it they are not even read: in a
     /// crowd that is a cache miss.
@@ -142,10 +142,10 @@ pub(super) enum Stop {
     OnIndex(u16),
 }
 
-/// The event for the position that a call has just left, a planned stop, or a short cut. They can
-/// share their bytes: such a call cancels the planned stop, and either rules out the short cut.
+/// What cuts a play short: one that a call has just made, whose event is unread, or one that is
+/// planned. There is never both, since such a call cancels the plan.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Note {
+pub(super) enum Interruption {
     #[default]
     None,
     Stopped(Unaligned<(ClipId, u16)>),
@@ -153,73 +153,67 @@ pub(super) enum Note {
     StopAfterNanos(Unaligned<u64>),
     StopAfterRepeats(Unaligned<u32>),
     StopOnIndex(Unaligned<u16>),
-    /// Where the library's link from this position was last seen. Only a plain play has it.
-    Link(Unaligned<u32>),
-    /// A copy of what the extras say about the play's times.
-    Retimed(Retiming),
 }
 
-/// Keeps a `Note` at 9 bytes, where alignment would make it 16.
+/// Keeps a player at 56 bytes, where the padding of an `Interruption` would make it 64.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(C, packed)]
 pub(super) struct Unaligned<T: Copy>(pub(super) T);
 
-const CLIP_BITS: u64 = (1 << 48) - 1;
-
 impl State {
     #[inline]
     pub(super) fn clip(&self) -> Option<ClipId> {
-        ClipId::from_bits(self.position() & CLIP_BITS)
+        ClipId::from_bits(self.clip_bits())
     }
 
     #[inline]
     pub(super) fn has_clip(&self, clip: ClipId) -> bool {
-        self.position() & CLIP_BITS == clip.to_bits()
+        self.clip_bits() == clip.to_bits()
     }
 
     pub(super) fn set_clip(&mut self, clip: ClipId) {
-        self.clip_bits
+        self.clip_bytes
             .copy_from_slice(&clip.to_bits().to_le_bytes()[..6]);
     }
 
-    /// The clip and the index in one number, as [`Link::from`](crate::links::Link::from) has them.
+    /// The clip's id, or 0. Taking the index along makes it one read.
     #[inline]
-    pub(super) fn position(&self) -> u64 {
+    pub(super) fn clip_bits(&self) -> u64 {
         let mut bytes = [0; 8];
-        bytes[..6].copy_from_slice(&self.clip_bits);
+        bytes[..6].copy_from_slice(&self.clip_bytes);
         bytes[6..].copy_from_slice(&self.index.to_le_bytes());
-        u64::from_le_bytes(bytes)
+        u64::from_le_bytes(bytes) & ((1 << 48) - 1)
     }
 
     pub(super) fn stop(&self) -> Option<Stop> {
-        match self.note {
-            Note::StopAfterNanos(nanos) => Some(Stop::AfterNanos(nanos.0)),
-            Note::StopAfterRepeats(count) => Some(Stop::AfterRepeats(count.0)),
-            Note::StopOnIndex(index) => Some(Stop::OnIndex(index.0)),
+        match self.interruption {
+            Interruption::StopAfterNanos(nanos) => Some(Stop::AfterNanos(nanos.0)),
+            Interruption::StopAfterRepeats(count) => Some(Stop::AfterRepeats(count.0)),
+            Interruption::StopOnIndex(index) => Some(Stop::OnIndex(index.0)),
             _ => None,
         }
     }
 
     pub(super) fn set_stop(&mut self, stop: Stop) {
-        self.note = match stop {
-            Stop::AfterNanos(nanos) => Note::StopAfterNanos(Unaligned(nanos)),
-            Stop::AfterRepeats(count) => Note::StopAfterRepeats(Unaligned(count)),
-            Stop::OnIndex(index) => Note::StopOnIndex(Unaligned(index)),
+        self.interruption = match stop {
+            Stop::AfterNanos(nanos) => Interruption::StopAfterNanos(Unaligned(nanos)),
+            Stop::AfterRepeats(count) => Interruption::StopAfterRepeats(Unaligned(count)),
+            Stop::OnIndex(index) => Interruption::StopOnIndex(Unaligned(index)),
         };
     }
 
     /// The time until a stop that is planned by time.
     pub(super) fn timer(&self) -> Option<u64> {
-        match self.note {
-            Note::StopAfterNanos(nanos) => Some(nanos.0),
+        match self.interruption {
+            Interruption::StopAfterNanos(nanos) => Some(nanos.0),
             _ => None,
         }
     }
 
-    pub(super) fn noted_event(&self) -> Option<Event> {
-        let (kind, (clip, index)) = match self.note {
-            Note::Stopped(place) => (EventKind::Stop, place.0),
-            Note::Restarted(place) => (EventKind::Restart, place.0),
+    pub(super) fn interruption_event(&self) -> Option<Event> {
+        let (kind, (clip, index)) = match self.interruption {
+            Interruption::Stopped(place) => (EventKind::Stop, place.0),
+            Interruption::Restarted(place) => (EventKind::Restart, place.0),
             _ => return None,
         };
         Some(Event {
@@ -229,15 +223,9 @@ impl State {
         })
     }
 
-    pub(super) fn take_noted_event(&mut self) -> Option<Event> {
-        self.noted_event().inspect(|_| self.note = Note::None)
-    }
-
-    pub(super) fn drop_short_cut(&mut self) {
-        self.flags.set(Flags::OWN_TURNS, false);
-        if let Note::Link(_) | Note::Retimed(_) = self.note {
-            self.note = Note::None;
-        }
+    pub(super) fn take_interruption_event(&mut self) -> Option<Event> {
+        self.interruption_event()
+            .inspect(|_| self.interruption = Interruption::None)
     }
 
     pub(super) fn place(&self) -> Option<Unaligned<(ClipId, u16)>> {
@@ -265,12 +253,20 @@ impl State {
 
     /// Without what depends on how events are held, for comparing.
     pub(super) fn essence(mut self) -> Self {
-        self.take_noted_event();
+        self.take_interruption_event();
         self.cursor = 0;
-        self.flags
-            .set(Flags::OWES | Flags::RESTING | Flags::HAS_EXTRAS, false);
+        self.retiming = Retiming::Unknown;
+        self.flags.set(
+            Flags::OWES | Flags::RESTING | Flags::ONLY_FRAMES_DUE | Flags::HAS_EXTRAS,
+            false,
+        );
         self.left.set_open(false);
-        self.drop_short_cut();
         self
     }
+}
+
+/// A `dt` too long for this is also longer than any two waits, so the fast path does not take it.
+#[inline]
+pub(super) fn saturated(dt: Duration) -> i64 {
+    i64::try_from(dt.as_nanos()).unwrap_or(i64::MAX)
 }

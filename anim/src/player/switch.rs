@@ -1,7 +1,7 @@
 //! Putting one clip in the place of another in mid-play, as when a character turns.
 
 use super::{
-    Player,
+    data::Player,
     state::{Countdown, Flags},
     timeline::Timeline,
 };

@@ -2,7 +2,7 @@
 //!
 //! An *index* counts frames from the first. A *rank* counts them in the direction of travel.
 
-use super::Player;
+use super::data::Player;
 use crate::{
     Library, Pace, Settings,
     time::{self, Speed},
@@ -21,6 +21,16 @@ pub(super) struct Timeline<'a> {
 }
 
 impl Player {
+    /// From 0 on the first frame to 1 on the last, in the direction of travel, as
+    /// [`set_progress`](Self::set_progress) takes it. 0 without a clip, or with a single frame.
+    #[must_use]
+    pub fn progress(&self, library: &Library) -> f64 {
+        self.timeline(library).map_or(0.0, |line| {
+            let rank = line.rank(self.state.index, self.is_backward());
+            f64::from(rank) / f64::from(line.last().max(1))
+        })
+    }
+
     /// `None` if there is no current clip, or the library does not have it.
     pub(super) fn timeline<'a>(&self, library: &'a Library) -> Option<Timeline<'a>> {
         Some(self.timeline_of(library.track(self.state.clip()?)?))
@@ -28,34 +38,23 @@ impl Player {
 
     pub(super) fn timeline_of<'a>(&self, track: &'a Track) -> Timeline<'a> {
         let (overrides, speed) = (self.overrides(), self.speed());
-        let settings = overrides.apply(&track.clip.settings);
+        let mut settings = overrides.apply(&track.clip.settings);
+        settings.yoyo &= track.len() > 1;
         let total = overrides
             .pace
             .map_or(track.total, |pace| pace.total(track.len()));
         let even = matches!(overrides.pace, Some(Pace::FrameRate(_)));
-        Timeline::new(track, settings, speed.real(total), even, speed)
-    }
-}
-
-impl<'a> Timeline<'a> {
-    #[inline]
-    pub(super) fn new(
-        track: &'a Track,
-        mut settings: Settings,
-        total: u64,
-        even: bool,
-        speed: Speed,
-    ) -> Self {
-        settings.yoyo &= track.len() > 1;
-        Self {
+        Timeline {
             track,
             settings,
-            total: total.max(1),
+            total: speed.real(total).max(1),
             even,
             speed,
         }
     }
+}
 
+impl<'a> Timeline<'a> {
     #[inline]
     pub(super) fn last(&self) -> u16 {
         self.track.len() - 1

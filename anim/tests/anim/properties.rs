@@ -43,9 +43,9 @@ fn frames_and_events_are_the_same_however_time_is_cut() {
     assert!(seen > 30_000, "only {seen} events were compared");
 }
 
-/// A stop that is never reached changes nothing, but rules out every short cut.
+/// A stop that is never reached changes nothing, but rules out the fast path.
 #[test]
-fn short_cuts_agree_with_the_general_rules() {
+fn the_fast_path_agrees_with_the_general_rules() {
     for seed in 0..3 * SEEDS {
         let rng = &mut Rng::with_seed(seed);
         let mut library = random::library(rng);
