@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
 
-use anim::{Play, Player};
+use anim::{Animator, AnimatorState, Play, Player, Pose};
 use fuzz::knight::{EVENTS, Knight, World};
 use proc_macro2::{TokenStream, TokenTree};
 use serde::Serialize;
@@ -104,6 +104,13 @@ fn wanderers() -> Done {
 }
 
 fn players() -> Done {
+    let animator = Animator::builder().pose(Pose::two_way("swing"));
+    let animator = animator.build(fuzz::library(6))?;
+    let mut look = AnimatorState::new();
+    look.set_pose(&animator, "swing")?;
+    look.play_once(&animator, "swing")?;
+    save("player_save", &look)?;
+
     let library = fuzz::library(6);
     for key in ["walk", "swing", "blink"] {
         let mut player = Player::new();

@@ -1,11 +1,11 @@
-//! A player's save, and then calls and time, with the library it knew and with others.
+//! A player's save or an animator's, and then calls and time, with the library it knew and with others.
 
 #![no_main]
 
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use anim::{Library, Overrides, Play, Player};
+use anim::{Animator, AnimatorState, Library, Overrides, Play, Player, Pose};
 use fuzz::{STEPS, library, loaded};
 
 static LIBRARIES: LazyLock<[Library; 3]> =
@@ -29,7 +29,33 @@ const CALLS: [fn(&mut Player, &Library); 8] = [
 /// An endless clip has as many events as `dt` is long.
 const EVENTS_READ: usize = 40;
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| loaded(input).for_each(|player| run(&player)));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    loaded(input).for_each(|player| run(&player));
+    loaded(input).for_each(steer);
+});
+
+static ANIMATOR: LazyLock<Animator> = LazyLock::new(|| {
+    let mut clips = library(6);
+    clips.add_marker_range("swing", 1..=3, "hit").unwrap();
+    let poses = Animator::builder().pose(Pose::two_way("swing").natural_speed(2.0));
+    poses
+        .by_speed("move", [("swing", 0.0)])
+        .build(clips)
+        .unwrap()
+});
+
+fn steer(mut look: AnimatorState) {
+    let animator = &*ANIMATOR;
+    for (dt, x) in STEPS.into_iter().zip([-1.0, 1.0].into_iter().cycle()) {
+        look.update(animator, dt).take(EVENTS_READ).for_each(drop);
+        look.face(animator, [x, 0.5]);
+        look.set_speed(animator, 2.0 + x);
+        look.refresh(animator);
+        look.play_once(animator, "swing").unwrap();
+    }
+    let save = postcard::to_allocvec(&look).unwrap();
+    postcard::from_bytes::<AnimatorState>(&save).expect("its own save is refused");
+}
 
 fn run(saved: &Player) {
     for library in &*LIBRARIES {

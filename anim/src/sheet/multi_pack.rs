@@ -19,24 +19,16 @@ use alloc::{
 /// Gives the contents of a file by its path from the first file's folder, or says why it cannot.
 pub(super) type ReadFile<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
 
-pub(super) struct Pack {
-    /// The first file first, so that its frames have the same numbers with and without the others.
-    pub(super) documents: Vec<Document>,
-    pub(super) is_whole: bool,
-}
-
+/// The first file comes first, so that its frames have the same numbers with and without the others.
 /// A file that cannot be used is named in a warning, since the rest is of use without it.
 pub(super) fn gather(
     first_text: &str,
     mut first: Document,
     read: ReadFile<'_>,
     draft: &mut Draft,
-) -> Result<Pack, LoadError> {
+) -> Result<Vec<Document>, LoadError> {
     let mut waiting: VecDeque<_> = first.move_to_folder("").into();
-    let mut pack = Pack {
-        documents: vec![first],
-        is_whole: true,
-    };
+    let mut documents = vec![first];
     let (mut asked, mut bytes) = (BTreeSet::new(), first_text.len());
     let mut values = json::count_values(first_text);
     while let Some(path) = waiting.pop_front() {
@@ -80,10 +72,9 @@ pub(super) fn gather(
             Ok(mut document) => {
                 let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
                 waiting.extend(document.move_to_folder(folder));
-                pack.documents.push(document);
+                documents.push(document);
             }
             Err(cause) => {
-                pack.is_whole = false;
                 draft.warn(
                     WarningKind::MissingFile,
                     format!("the multi-pack lacks `{path}`: {cause}"),
@@ -91,7 +82,7 @@ pub(super) fn gather(
             }
         }
     }
-    Ok(pack)
+    Ok(documents)
 }
 
 /// A file from elsewhere must not have the game read whatever it names.

@@ -24,14 +24,16 @@ pub(super) fn read(
 ) -> Result<Sheet, LoadError> {
     let first = Document::parse(text)?;
     let format = first.format()?;
-    let pack = multi_pack::gather(text, first, read_file, &mut draft)?;
+    let version = first.version();
+    let is_multi_pack = first.is_multi_pack();
+    let documents = multi_pack::gather(text, first, read_file, &mut draft)?;
 
     let (mut pages, mut slices, mut tags, mut layers) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut animations = Vec::new();
     // The files of a multi-pack may each list the same animation.
     let mut listed = BTreeSet::new();
-    for document in pack.documents {
+    for document in documents {
         let meta = document.meta.unwrap_or_default();
         pages.extend(document.frames.map(|frames| RawPage {
             image: meta.image,
@@ -73,11 +75,12 @@ pub(super) fn read(
     let keys = tags.iter_mut().map(|tag| &mut tag.name);
     draft.separate_keys(keys.chain(animations.iter_mut().map(|(key, _)| key)))?;
     if let Some(placement) = placement {
+        export::restore_tag_frames(&version, &mut tags, &placement);
         let markers = cel_markers(&layers, &placement, &mut draft)?;
         tag_clips::add(&tags, &placement, markers, &mut draft)?;
     }
     for (key, names) in animations {
-        add_animation(&key, &names, pack.is_whole, &mut draft)?;
+        add_animation(&key, &names, is_multi_pack, &mut draft)?;
     }
     Ok(draft.finish(format))
 }
@@ -224,12 +227,14 @@ fn cel_markers<'a>(
 fn add_animation(
     key: &str,
     names: &[String],
-    is_whole: bool,
+    is_multi_pack: bool,
     draft: &mut Draft,
 ) -> Result<(), LoadError> {
-    if !is_whole && let Some(name) = names.iter().find(|name| draft.atlas.number(name).is_none()) {
+    if is_multi_pack
+        && let Some(name) = names.iter().find(|name| draft.atlas.number(name).is_none())
+    {
         let message = format_args!(
-            "clip `{key}` was left out: its frame `{name}` is in another file of the multi-pack"
+            "clip `{key}` was left out: its frame `{name}` is in another file of the multi-pack, which was not read"
         );
         draft.warn(WarningKind::ClipNeedsAtlas, message);
         return Ok(());

@@ -35,7 +35,8 @@ pub(super) struct RawPage {
 #[derive(Default, Deserialize)]
 #[serde(expecting = "`meta` to be an object")]
 pub(super) struct Meta {
-    pub(super) app: Option<Name>,
+    app: Option<Name>,
+    version: Option<Lenient<Name>>,
     pub(super) image: Option<String>,
     pub(super) size: Option<Size>,
     pub(super) scale: Option<Name>,
@@ -175,6 +176,21 @@ impl Document {
             ));
         }
         Ok(document)
+    }
+
+    pub(super) fn version(&self) -> String {
+        match self.meta.as_ref().and_then(|meta| meta.version.as_ref()) {
+            Some(Lenient::Read(Name(version))) => version.clone(),
+            _ => String::new(),
+        }
+    }
+
+    pub(super) fn is_multi_pack(&self) -> bool {
+        let related = self
+            .meta
+            .as_ref()
+            .and_then(|meta| meta.related_multi_packs.as_ref());
+        related.is_some_and(|files| !files.is_empty())
     }
 
     /// Puts the folder in front of its paths, and returns those of the rest of its multi-pack.

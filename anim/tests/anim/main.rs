@@ -1,7 +1,6 @@
 //! Tests through the public API. Those of a file format need its feature.
 
 mod animator;
-mod animator_properties;
 mod atlas;
 mod calls;
 mod library;

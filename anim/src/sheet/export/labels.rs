@@ -13,7 +13,7 @@ use alloc::{
 };
 
 /// How many words of a name are searched for a tag. It keeps the cost linear.
-const WORDS: usize = 12;
+const WORDS: usize = 8;
 /// How many of a name's last digits may belong to its tag.
 const TAG_DIGITS: usize = 4;
 
@@ -35,12 +35,21 @@ pub(super) fn are_default(frames: &[Region]) -> bool {
 
 /// A name is searched only for the `tags` that are given.
 pub(super) fn read<'a>(
-    frames: &'a [Region],
-    tags: &[Tag],
+    frames: &[Region],
+    tags: &'a [Tag],
     layers: &BTreeSet<&str>,
 ) -> Vec<Label<'a>> {
     let named = tags.iter().rev().filter(|tag| !tag.name.is_empty());
-    let tags: BTreeMap<_, _> = named.map(|tag| (tag.name.as_str(), tag)).collect();
+    // `--tagname-format` often puts the title before a tag's name, which the frames have without.
+    let title = frames.first().and_then(|first| first.name.split_once(" #"));
+    let title = title.map(|(start, _)| split_layer(start, layers).0);
+    let untitled = named.clone().filter_map(|tag| {
+        let rest = tag.name.strip_prefix(title.as_deref()?)?;
+        Some((rest.strip_prefix(SEPARATORS)?, tag))
+    });
+    let tags: BTreeMap<_, _> = untitled
+        .chain(named.map(|tag| (tag.name.as_str(), tag)))
+        .collect();
     let mut labels: Vec<Label<'_>> = Vec::with_capacity(frames.len());
     let mut starts_at_0 = false;
     // Where names set their numbers apart, a digit that touches a word is part of that word.
@@ -50,15 +59,12 @@ pub(super) fn read<'a>(
     for frame in frames {
         let name = names::without_extension(&frame.name);
         let (stem, digits) = names::split(name);
-        let plain = with_tag(stem, number(digits), &tags, layers)
+        let plain = with_tag(stem, number(digits), WORDS, &tags, layers)
             .filter(|_| digits.is_empty() || is_set_apart(name) || !sets_apart);
         let keeps_number = plain.is_some() && is_set_apart(name);
         let others = cuts_within_digits(name)
             .filter(|(_, digits)| digits.is_empty() || !keeps_number)
-            .filter_map(|(stem, digits)| {
-                with_tag(stem, number(digits), &tags, layers)
-                    .filter(|(_, tag)| stem.ends_with(&tag.name))
-            });
+            .filter_map(|(stem, digits)| with_tag(stem, number(digits), 0, &tags, layers));
         let tagged = plain.into_iter().chain(others);
         // Of equals the last wins, which is the one with the longest tag.
         let best =
@@ -120,12 +126,14 @@ fn without_tag<'a>(name: &str, layers: &BTreeSet<&str>) -> Label<'a> {
 }
 
 /// Looks for a tag among the words of the stem: the one that ends last, and of those the longest.
-fn with_tag<'a, 't>(
-    stem: &'a str,
+/// At most `words_after` may follow it.
+fn with_tag<'t>(
+    stem: &str,
     number: Option<i64>,
+    words_after: usize,
     tags: &BTreeMap<&str, &'t Tag>,
     layers: &BTreeSet<&str>,
-) -> Option<(Label<'a>, &'t Tag)> {
+) -> Option<(Label<'t>, &'t Tag)> {
     if tags.is_empty() {
         return None;
     }
@@ -134,7 +142,9 @@ fn with_tag<'a, 't>(
         .take(WORDS)
         .map(|(at, _)| at)
         .collect();
-    let ends = [stem.len()].into_iter().chain(gaps.iter().copied());
+    let ends = [stem.len()]
+        .into_iter()
+        .chain(gaps.iter().copied().take(words_after));
     let mut spans = ends.flat_map(|end| {
         let starts = [0].into_iter().chain(gaps.iter().rev().map(|gap| gap + 1));
         starts
@@ -152,7 +162,7 @@ fn with_tag<'a, 't>(
         Label {
             title,
             layer,
-            tag: Some(&stem[span]),
+            tag: Some(&tag.name),
             number,
         },
         tag,

@@ -12,10 +12,13 @@
 //! | `numbering` | what the numbers count from |
 //! | `documents` | which tags belong to which document, in an export of several |
 //! | `place` | the rule itself |
+//! | `older` | the versions whose tags count otherwise |
 
 mod documents;
 mod labels;
 mod numbering;
+mod older;
 mod place;
 
+pub(super) use older::restore_tag_frames;
 pub(super) use place::place;

@@ -65,10 +65,12 @@ pub(in crate::sheet) fn place(
             .or_else(|| by_numbers(&labels, tags, are_default, &mut doubts))
             .unwrap_or_else(|| by_position(&labels, tags, &mut doubts))
     });
-    if !tags.is_empty() {
-        for (kind, message) in doubts {
-            draft.warn(kind, message);
-        }
+    if tags.is_empty() && frames.iter().any(|frame| frame.name.contains(" #")) {
+        let message = "it was exported by tag, but does not list its tags, so slices may be on the wrong frames";
+        draft.warn(WarningKind::Ambiguous, message);
+    }
+    for (kind, message) in doubts {
+        draft.warn(kind, message);
     }
     placement
 }
@@ -350,7 +352,7 @@ fn by_position(labels: &[Label<'_>], tags: &[Tag], doubts: &mut Doubts) -> Place
         doubts.push((WarningKind::TagsShifted, message));
     } else if doubts.is_empty() && labels.iter().all(|label| label.number.is_some()) {
         let message = format!(
-            "the frames' numbers do not fit the tags, which were read as counting frames in file order; {ADVICE}"
+            "the frames' numbers do not fit its tags or slices, which were read as counting frames in file order; {ADVICE}"
         );
         doubts.push((WarningKind::Ambiguous, message));
     }

@@ -264,6 +264,12 @@ fn names_place_the_frames_that_an_export_kept() {
             "y 0-2",
             &[TagOutOfRange; 2],
         ),
+        (
+            "a #y 0.ase,a #y 1.ase",
+            "a_x 0-1, a_y 2-3",
+            "a_y 0-1",
+            &[TagOutOfRange],
+        ),
         ("img10,img11,img12", "x 0-0, y 1-2", "x 0-0, y 1-2", &[]),
         (
             "cut0,cut1,cut10,cut11,cut2",

@@ -313,3 +313,19 @@ fn a_split_layer_that_is_blended_is_reported() {
     assert_eq!(spans(&sheet), "x 0-0, l/x 0-0, glow/x 1-1");
     assert_eq!(warnings(&sheet), [WarningKind::Unsupported]);
 }
+
+#[test]
+fn older_versions_left_empty_frames_out_of_their_tags_count() {
+    for (versions, run) in [
+        (["1.1.8", "1.2.34-x64", "1.3-beta14-x64"], "2-3"),
+        (["1.1.6-dev", "1.2.35", "1.3-beta15"], "2-2"),
+    ] {
+        for version in versions {
+            let meta = format!(
+                r#""version": "{version}", "frameTags": [{{"name": "run", "from": 2, "to": 3}}]"#
+            );
+            let sheet = Sheet::parse(export("a 0.ase,a 1.ase,a 3.ase,a 4.ase", &meta)).unwrap();
+            assert_eq!(spans(&sheet), format!("run {run}"), "{version}");
+        }
+    }
+}
