@@ -36,7 +36,9 @@ pub(super) struct RawPage {
 #[serde(expecting = "`meta` to be an object")]
 pub(super) struct Meta {
     app: Option<Name>,
-    version: Option<Lenient<Name>>,
+    /// For `version`, which some packers write twice.
+    #[serde(flatten)]
+    other: Option<Entries<Lenient<Name>>>,
     pub(super) image: Option<String>,
     pub(super) size: Option<Size>,
     pub(super) scale: Option<Name>,
@@ -179,8 +181,13 @@ impl Document {
     }
 
     pub(super) fn version(&self) -> String {
-        match self.meta.as_ref().and_then(|meta| meta.version.as_ref()) {
-            Some(Lenient::Read(Name(version))) => version.clone(),
+        let mut fields = self
+            .meta
+            .iter()
+            .flat_map(|meta| &meta.other)
+            .flat_map(|other| &other.0);
+        match fields.find(|(key, _)| key.as_deref() == Some("version")) {
+            Some((_, Lenient::Read(Name(version)))) => version.clone(),
             _ => String::new(),
         }
     }

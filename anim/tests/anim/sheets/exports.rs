@@ -322,7 +322,7 @@ fn older_versions_left_empty_frames_out_of_their_tags_count() {
     ] {
         for version in versions {
             let meta = format!(
-                r#""version": "{version}", "frameTags": [{{"name": "run", "from": 2, "to": 3}}]"#
+                r#""version": "{version}", "version": 1, "frameTags": [{{"name": "run", "from": 2, "to": 3}}]"#
             );
             let sheet = Sheet::parse(export("a 0.ase,a 1.ase,a 3.ase,a 4.ase", &meta)).unwrap();
             assert_eq!(spans(&sheet), format!("run {run}"), "{version}");
