@@ -56,7 +56,8 @@ fn draw(
     pages: &mut [Page],
     draft: &mut Draft,
 ) -> Result<(), LoadError> {
-    let frames = plan::strokes(sprite, draft)?;
+    let layers = plan::drawn_layers(sprite, draft)?;
+    let frames = plan::strokes(sprite, &layers)?;
     if !paint::is_within_limit(sprite, &frames) {
         let message = format_args!(
             "the pictures were left out: they are past the limit of {} pixels",

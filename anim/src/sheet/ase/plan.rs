@@ -46,7 +46,7 @@ pub(super) struct Layer<'s, 'a> {
 
 /// One thing to blend onto a canvas.
 pub(super) struct Stroke<'s, 'a> {
-    pub(super) layer: Layer<'s, 'a>,
+    pub(super) layer: &'s Layer<'s, 'a>,
     pub(super) source: Source<'s, 'a>,
 }
 
@@ -60,9 +60,8 @@ pub(super) enum Source<'s, 'a> {
 /// For each frame, its strokes from back to front.
 pub(super) fn strokes<'s, 'a>(
     sprite: &'s Sprite<'a>,
-    draft: &mut Draft,
+    layers: &'s [Option<Layer<'s, 'a>>],
 ) -> Result<Vec<Vec<Stroke<'s, 'a>>>, LoadError> {
-    let layers = drawn_layers(sprite, draft)?;
     let (mut contents, mut frames, mut count) = (BTreeMap::new(), Vec::new(), 0);
     for (number, frame) in sprite.frames.iter().enumerate() {
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -73,7 +72,7 @@ pub(super) fn strokes<'s, 'a>(
                     "frame {number} draws on a layer that does not exist"
                 ))
             };
-            let Some(layer) = *layers.get(index).ok_or_else(missing)? else {
+            let Some(layer) = layers.get(index).ok_or_else(missing)? else {
                 continue;
             };
             let content = match &cel.content {
@@ -106,7 +105,7 @@ pub(super) fn strokes<'s, 'a>(
                 ));
             }
             strokes.sort_by_key(Stroke::order);
-            match group.and_then(|group| layers[group]) {
+            match group.and_then(|group| layers[group].as_ref()) {
                 Some(layer) => groups.entry(layer.parent).or_default().push(Stroke {
                     layer,
                     source: Source::Group(strokes),
@@ -142,7 +141,7 @@ struct Folder {
 }
 
 /// `None` for a layer that is hidden, lies in a hidden group, or cannot be drawn.
-fn drawn_layers<'s, 'a>(
+pub(super) fn drawn_layers<'s, 'a>(
     sprite: &'s Sprite<'a>,
     draft: &mut Draft,
 ) -> Result<Vec<Option<Layer<'s, 'a>>>, LoadError> {
