@@ -7,7 +7,7 @@ use benches::Comparison;
 use divan::Bencher;
 use rand::rngs::Xoshiro128PlusPlus;
 use rand::{RngExt, SeedableRng};
-use wander::{Crowd, Wander, Wanderer};
+use wander::{Crowd, Hooks, Map, Routes, Separation, Wander, Wanderer};
 
 const FRAME: Duration = Duration::from_nanos(16_666_667);
 
@@ -46,6 +46,69 @@ fn update_and_read_position(bencher: Bencher) {
 #[divan::bench(sample_size = 1, sample_count = 40)]
 fn update_alone(bencher: Bencher) {
     alone(bencher, "100,000 lone wanderers, update alone", |_| {});
+}
+
+#[divan::bench(sample_size = 1, sample_count = 20)]
+fn crowd_among_walls(bencher: Bencher) {
+    const COUNT: u32 = 10_000;
+    let (wander, map, mut routes) = (Wander::default(), houses(), Routes::new());
+    let mut crowd: Crowd = spawn(&wander, COUNT).collect();
+    let work = "a Crowd of 10,000 among houses, update and read positions";
+    compare(bencher, work, None, COUNT, |dt| {
+        crowd.update_with(&wander, dt, Hooks::new().map(&map, &mut routes), |_, _| {});
+        black_box(crowd.positions().iter().fold(0, read));
+    });
+}
+
+#[divan::bench(sample_size = 1, sample_count = 10)]
+fn alone_among_walls(bencher: Bencher) {
+    const COUNT: u32 = 10_000;
+    let (wander, map, mut routes) = (Wander::default(), houses(), Routes::new());
+    let mut wanderers: Vec<Wanderer> = spawn(&wander, COUNT).collect();
+    let work = "10,000 lone wanderers among houses, update and read position";
+    compare(bencher, work, None, COUNT, |dt| {
+        for npc in &mut wanderers {
+            npc.update_with(&wander, dt, Hooks::new().map(&map, &mut routes));
+            black_box(&npc.position());
+        }
+    });
+}
+
+/// The ratio is 1 if the time is linear. Bodies either cover a fifth of the ground, or lie in a heap.
+#[divan::bench(sample_size = 1, sample_count = 10, args = [20.0, 0.0])]
+fn separation(bencher: Bencher, spacing: f32) {
+    let run = |count: u16, calls: usize| {
+        let mut rng = Xoshiro128PlusPlus::seed_from_u64(1);
+        let side = f32::from(count).sqrt() * spacing;
+        let positions: Vec<[f32; 2]> = (0..count)
+            .map(|_| [(); 2].map(|()| rng.random::<f32>() * side))
+            .collect();
+        let mut separation = Separation::new(5.0).unwrap();
+        move || (0..calls).for_each(|_| separation.apply(black_box(&mut positions.clone()), None))
+    };
+    Comparison {
+        work: if spacing > 0.0 {
+            "separate 50,000 scattered bodies"
+        } else {
+            "separate 50,000 bodies on one point"
+        },
+        baseline: "5,000 of them, ten times",
+        items: 50_000,
+        target: None,
+    }
+    .run(bencher, run(50_000, 1), run(5_000, 10));
+}
+
+/// Houses of 4 by 4 tiles with streets as wide, all over the default area.
+fn houses() -> Map {
+    let map = Map::from_fn([64, 64], 16.0, |x, y| {
+        (2..6).contains(&(x % 8)) && (2..6).contains(&(y % 8))
+    });
+    map.unwrap()
+        .with_radius(5.0)
+        .unwrap()
+        .with_origin([-512.0; 2])
+        .unwrap()
 }
 
 fn in_a_crowd(bencher: Bencher, work: &'static str, count: u32) {
@@ -194,9 +257,10 @@ impl Port {
     fn pick_target(&mut self, settings: &PortSettings) {
         self.rest = None;
         for _ in 0..10 {
-            self.target = [0, 1].map(|axis| {
-                self.home[axis] + (self.rng.random::<f32>() - 0.5) * settings.size[axis]
-            });
+            for axis in [0, 1] {
+                self.target[axis] =
+                    self.home[axis] + (self.rng.random::<f32>() - 0.5) * settings.size[axis];
+            }
             if self.way_to_target().1 >= settings.min_distance {
                 break;
             }

@@ -188,7 +188,8 @@ impl Leg {
         );
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "measured on a crowd")]
     fn set_off(
         &mut self,
         origin: DVec2,

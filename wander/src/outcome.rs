@@ -119,21 +119,10 @@ impl Outcome {
     pub const fn is_cut_off(self) -> bool {
         self.cut_off
     }
-
-    #[cfg(feature = "alloc")]
-    #[inline]
-    pub(crate) fn add(&mut self, other: Self) {
-        self.departures = self.departures.saturating_add(other.departures);
-        self.arrivals = self.arrivals.saturating_add(other.arrivals);
-        self.completed_order |= other.completed_order;
-        self.blocked |= other.blocked;
-        self.gave_up |= other.gave_up;
-        self.unreachable |= other.unreachable;
-        self.cut_off |= other.cut_off;
-    }
 }
 
 type Walkable<'a> = &'a mut dyn FnMut([f32; 2], [f32; 2]) -> bool;
+type Listener<'a> = &'a mut dyn FnMut(Event);
 
 /// What the game lends to one call of [`update_with`](crate::Wanderer::update_with) or
 /// [`steer_with`](crate::Wanderer::steer_with).
@@ -157,7 +146,7 @@ type Walkable<'a> = &'a mut dyn FnMut([f32; 2], [f32; 2]) -> bool;
 #[must_use]
 pub struct Hooks<'a> {
     pub(crate) walkable: Option<Walkable<'a>>,
-    on_event: Option<&'a mut dyn FnMut(Event)>,
+    pub(crate) on_event: Option<Listener<'a>>,
     #[cfg(feature = "alloc")]
     pub(crate) map: Option<(&'a Map, &'a mut Routes)>,
     pub(crate) waypoints: &'a [[f32; 2]],
@@ -204,42 +193,31 @@ impl<'a> Hooks<'a> {
         self
     }
 
-    /// Lends these hooks on to one member of a crowd, with its own waypoints and a second listener.
+    /// The same hooks for a shorter time, so that they can be given what lives no longer.
     #[cfg(feature = "alloc")]
-    #[inline]
-    pub(crate) fn lend(
-        &mut self,
-        waypoints: Option<&[[f32; 2]]>,
-        mut listener: Option<impl FnMut(Event)>,
-        update: impl FnOnce(&mut Hooks<'_>) -> Outcome,
-    ) -> Outcome {
-        let is_heard = listener.is_some() || self.on_event.is_some();
-        let mut tell_both = |event| {
-            if let Some(listener) = &mut listener {
-                listener(event);
-            }
-            if let Some(listener) = &mut self.on_event {
-                listener(event);
-            }
-        };
-        update(&mut Hooks {
+    pub(crate) fn reborrow(&mut self) -> Hooks<'_> {
+        Hooks {
             walkable: self
                 .walkable
                 .as_mut()
                 .map(|test| &mut **test as Walkable<'_>),
-            on_event: is_heard.then_some(&mut tell_both),
+            on_event: self
+                .on_event
+                .as_mut()
+                .map(|listener| &mut **listener as Listener<'_>),
             map: self.map.as_mut().map(|(map, routes)| (*map, &mut **routes)),
-            waypoints: waypoints.unwrap_or(self.waypoints),
-            outcome: Outcome::default(),
-        })
+            waypoints: self.waypoints,
+            outcome: self.outcome,
+        }
     }
 
+    #[inline]
     pub(crate) fn tell(&mut self, event: Event) {
         let outcome = &mut self.outcome;
         match event {
-            Event::Departed { .. } => outcome.departures += 1,
+            Event::Departed { .. } => outcome.departures = outcome.departures.saturating_add(1),
             Event::Arrived { ordered, .. } => {
-                outcome.arrivals += 1;
+                outcome.arrivals = outcome.arrivals.saturating_add(1);
                 outcome.completed_order |= ordered;
             }
             Event::Blocked { .. } => outcome.blocked = true,

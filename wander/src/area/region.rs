@@ -57,7 +57,8 @@ impl Region {
         })
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "measured on a crowd")]
     pub(crate) fn sample(&self, dice: &mut Dice) -> DVec2 {
         match *self {
             Self::Rect { half } => {

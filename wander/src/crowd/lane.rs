@@ -2,8 +2,10 @@
 
 use alloc::vec::Vec;
 
+use super::cache::{prefetch, prefetch_all};
+
 /// The members that are updated together. Their positions fit the first-level cache.
-pub(super) const BLOCK: usize = 2048;
+pub(super) const BLOCK: usize = 1024;
 
 /// Each block has as many slots as members, and keeps its values in the first of them. So adding a
 /// value never allocates.
@@ -41,10 +43,11 @@ impl<T: Copy + Default> Lane<T> {
         self.owners[slot] = (member % BLOCK) as u16;
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "measured on a crowd")]
     pub(super) fn remove(&mut self, member: usize) {
         // An empty block answers without a look at the member's slot, which may be a cache miss.
-        if self.lengths[member / BLOCK] == 0 || self.slots[member] == NO_SLOT {
+        if self.lengths[member / BLOCK] == 0 || !self.contains(member) {
             return;
         }
         let freed = self.slots[member];
@@ -60,8 +63,20 @@ impl<T: Copy + Default> Lane<T> {
     }
 
     #[inline]
-    pub(super) fn slot(&self, member: usize) -> u16 {
-        self.slots[member]
+    pub(super) fn prefetch_slot(&self, member: usize) {
+        prefetch(&self.slots, member);
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, member: usize) -> bool {
+        self.slots[member] != NO_SLOT
+    }
+
+    /// Fetches `count` slots from `first` on, which may lie past the end.
+    #[inline]
+    pub(super) fn prefetch_values(&self, first: usize, count: usize) {
+        prefetch_all(&self.values, first, count);
+        prefetch_all(&self.owners, first, count);
     }
 
     /// The values of a block, and their owners counted from its start.

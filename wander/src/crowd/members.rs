@@ -3,12 +3,14 @@
 use alloc::borrow::ToOwned;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use core::cell::Cell;
 use core::fmt;
 use core::time::Duration;
 
-use super::alarms::{HORIZON, alarm, ringing};
+use super::alarms::HORIZON;
+use super::cache::prefetch_all;
 use super::lane::BLOCK;
-use super::motions::Motions;
+use super::layout::Layout;
 use super::separation::Separation;
 use crate::{Activity, Error, Event, Hooks, Map, Outcome, Wander, Wanderer};
 
@@ -31,12 +33,7 @@ use crate::{Activity, Error, Event, Hooks, Map, Outcome, Wander, Wanderer};
 /// ```
 #[derive(Clone, Default)]
 pub struct Crowd {
-    /// Nanoseconds, which wrap.
-    clock: u64,
-    positions: Vec<[f32; 2]>,
-    /// When to look at each member next: no later than the end of its leg.
-    alarms: Vec<u16>,
-    motions: Motions,
+    layout: Layout,
     members: Vec<Member>,
     /// The lists of those who follow one.
     pub(super) waypoints: BTreeMap<usize, Vec<[f32; 2]>>,
@@ -44,7 +41,9 @@ pub struct Crowd {
     map: Option<u64>,
 }
 
+/// Aligned so that it lies on two cache lines and never three.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 struct Member {
     wanderer: Wanderer,
     /// The clock at which `wanderer` was brought up to date. Its leg has not ended since.
@@ -82,11 +81,9 @@ impl Crowd {
     pub fn push(&mut self, wanderer: Wanderer) {
         self.members.push(Member {
             wanderer,
-            seen: self.clock,
+            seen: self.layout.clock,
         });
-        self.positions.push([0.0; 2]);
-        self.alarms.push(0);
-        self.motions.resize(self.len());
+        self.layout.push();
         self.replace(self.len() - 1, wanderer);
     }
 
@@ -104,11 +101,8 @@ impl Crowd {
         if let Some(waypoints) = self.waypoints.remove(&last) {
             self.waypoints.insert(index, waypoints);
         }
-        self.motions.clear(last);
-        self.motions.resize(last);
-        self.members.truncate(last);
-        self.positions.truncate(last);
-        self.alarms.truncate(last);
+        self.members.pop();
+        self.layout.pop();
         removed
     }
 
@@ -116,20 +110,22 @@ impl Crowd {
     #[must_use]
     #[inline]
     pub fn positions(&self) -> &[[f32; 2]] {
-        &self.positions
+        self.layout.positions()
     }
 
     /// A copy of a member, for its heading, its activity and so on.
     #[must_use]
     #[inline]
     pub fn get(&self, index: usize) -> Option<Wanderer> {
-        Some(self.members.get(index)?.at(self.clock))
+        Some(self.members.get(index)?.at(self.layout.clock))
     }
 
     /// A copy of each member, in order.
     #[must_use]
     pub fn members(&self) -> impl ExactSizeIterator<Item = Wanderer> {
-        self.members.iter().map(|member| member.at(self.clock))
+        self.members
+            .iter()
+            .map(|member| member.at(self.layout.clock))
     }
 
     /// Makes any call on a member, and returns its answer.
@@ -168,7 +164,7 @@ impl Crowd {
 
     /// Lets `dt` pass for all members, and returns the sum of their outcomes. Allocates nothing.
     pub fn update(&mut self, wander: &Wander, dt: Duration) -> Outcome {
-        self.advance(wander, dt, Hooks::new(), None)
+        self.advance(wander, dt, &mut Hooks::new(), &Cell::new(0))
     }
 
     /// Like [`update`](Self::update), with a map or other [`Hooks`]. `on_event` receives each event
@@ -177,10 +173,23 @@ impl Crowd {
         &mut self,
         wander: &Wander,
         dt: Duration,
-        hooks: Hooks<'_>,
+        mut hooks: Hooks<'_>,
         mut on_event: impl FnMut(usize, Event),
     ) -> Outcome {
-        self.advance(wander, dt, hooks, Some(&mut on_event))
+        let index = Cell::new(0);
+        let mut listener = hooks.on_event.take();
+        let mut tell = |event| {
+            on_event(index.get(), event);
+            if let Some(listener) = &mut listener {
+                listener(event);
+            }
+        };
+        self.advance(
+            wander,
+            dt,
+            &mut hooks.reborrow().on_event(&mut tell),
+            &index,
+        )
     }
 
     /// [Nudges](Wanderer::nudge) the members that overlap apart, and keeps them out of the walls
@@ -200,11 +209,11 @@ impl Crowd {
             .iter()
             .map(|member| member.wanderer.is_squeezing(wander, diameter));
         for (index, after) in separation
-            .apply_to_copy(&self.positions, squeezing, map)
+            .apply_to_copy(self.layout.positions(), squeezing, map)
             .iter()
             .enumerate()
         {
-            let offset = [0, 1].map(|axis| after[axis] - self.positions[index][axis]);
+            let offset = [0, 1].map(|axis| after[axis] - self.layout.positions()[index][axis]);
             if offset.iter().any(|&part| part != 0.0) || self.members[index].wanderer.is_held_up() {
                 self.order(index, |wanderer| {
                     wanderer.jostle(wander, dt, offset, diameter);
@@ -213,60 +222,50 @@ impl Crowd {
         }
     }
 
+    /// Sets `whose_turn` to the member that any events come from.
     #[expect(clippy::cast_possible_truncation, reason = "the clock wraps")]
     fn advance(
         &mut self,
         wander: &Wander,
         dt: Duration,
-        mut hooks: Hooks<'_>,
-        mut on_event: Option<&mut dyn FnMut(usize, Event)>,
+        hooks: &mut Hooks<'_>,
+        whose_turn: &Cell<usize>,
     ) -> Outcome {
-        let before = self.clock;
-        self.clock = before.wrapping_add(dt.as_nanos() as u64);
+        let before = self.layout.clock;
+        self.layout.clock = before.wrapping_add(dt.as_nanos() as u64);
         let map = hooks.map.as_ref().map(|(map, _)| map.fingerprint());
         let rate = wander.easing().rate;
-        if dt.as_nanos() >= HORIZON.into() || map != self.map || rate != self.motions.rate {
-            self.alarms.fill(alarm(self.clock));
+        if dt.as_nanos() >= HORIZON.into() || map != self.map || rate != self.layout.motions.rate {
+            self.layout.alarms.set_all(self.layout.clock);
             self.map = map;
-            self.motions.rate = rate;
+            self.layout.motions.rate = rate;
         }
 
-        let mut sum = Outcome::default();
-        let mut due = [0; BLOCK];
+        let lent_list = hooks.waypoints;
+        let keeps_order = hooks.on_event.is_some() || hooks.walkable.is_some();
+        let mut hooks = hooks.reborrow();
+        let mut due = [0; _];
         for (block, start) in (0..self.len()).step_by(BLOCK).enumerate() {
-            let members = start..self.len().min(start + BLOCK);
-            // Those whose leg has ended get a wrong position here, and the right one below.
-            self.motions
-                .place(block, self.clock, &mut self.positions[members.clone()]);
-            let due = ringing(&self.alarms[members], alarm(self.clock), &mut due);
-            let due = due.iter().map(|&member| start + usize::from(member));
-            self.prefetch(due.clone());
-            for index in due {
+            let due = self.layout.move_block(block, &mut due, |index| {
+                prefetch_all(&self.members, index, 1);
+            });
+            if !keeps_order {
+                self.layout.motions.put_walkers_first(start, due);
+            }
+            for index in due.iter().map(|&member| start + usize::from(member)) {
                 let Member { wanderer, seen } = &mut self.members[index];
                 wanderer.leg.elapsed += before.wrapping_sub(*seen);
-                let waypoints = match wanderer.activity() {
-                    Activity::Following => self.waypoints.get(&index).map(Vec::as_slice),
-                    _ => None,
-                };
-                let listener = on_event
-                    .as_mut()
-                    .map(|listener| move |event| listener(index, event));
-                sum.add(hooks.lend(waypoints, listener, |hooks| {
-                    wanderer.advance(wander, dt, hooks)
-                }));
+                *seen = self.layout.clock;
+                if wanderer.activity() == Activity::Following {
+                    hooks.waypoints = self.waypoints.get(&index).map_or(lent_list, Vec::as_slice);
+                }
+                whose_turn.set(index);
+                wanderer.advance(wander, dt, &mut hooks);
                 let left = wanderer.leg.duration - wanderer.leg.elapsed;
-                self.lay_out(index, left.min(HORIZON));
+                self.layout.set(index, &wanderer.leg, left.min(HORIZON));
             }
         }
-        sum
-    }
-
-    /// Reads all that these members will need in one tight loop, so that the cache misses overlap.
-    #[inline]
-    fn prefetch(&self, indices: impl Iterator<Item = usize>) {
-        for index in indices {
-            core::hint::black_box((self.members[index], self.motions.slot(index)));
-        }
+        hooks.outcome
     }
 
     #[track_caller]
@@ -279,18 +278,9 @@ impl Crowd {
 
     /// The next update looks at it, as a map may have to see its leg.
     fn replace(&mut self, index: usize, wanderer: Wanderer) {
-        self.members[index].wanderer = wanderer;
-        self.lay_out(index, 0);
-    }
-
-    /// Takes note of a member that is up to date, to look at it again in `wake_in` nanoseconds.
-    #[inline]
-    fn lay_out(&mut self, index: usize, wake_in: u64) {
-        let Member { wanderer, seen } = &mut self.members[index];
-        *seen = self.clock;
-        self.alarms[index] = alarm(self.clock.wrapping_add(wake_in));
-        self.motions.set(index, &wanderer.leg, self.clock);
-        self.positions[index] = wanderer.position();
+        let seen = self.layout.clock;
+        self.members[index] = Member { wanderer, seen };
+        self.layout.set(index, &wanderer.leg, 0);
     }
 
     /// The lists that are still being followed.

@@ -1,7 +1,9 @@
 //! Many wanderers at once.
 
 mod alarms;
+mod cache;
 mod lane;
+mod layout;
 mod members;
 mod motions;
 #[cfg(feature = "serde")]

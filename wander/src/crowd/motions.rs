@@ -4,12 +4,14 @@
 
 use glam::DVec2;
 
-use super::lane::Lane;
+use super::cache::prefetch_all;
+use super::lane::{BLOCK, Lane};
 use crate::easing::Progress;
 use crate::leg::Leg;
 use crate::point::{narrow, widen};
 
-const BATCH: usize = 64;
+/// The legs that are worked on side by side. The compiler unrolls loops this short.
+const BATCH: usize = 12;
 
 /// A leg from a standstill at the crowd's common rate, as nearly all are: half a cache line.
 #[derive(Clone, Copy, Default)]
@@ -53,10 +55,21 @@ impl Motions {
         self.curved.remove(member);
     }
 
-    /// For a prefetch of what `set` reads first.
+    /// Groups the members of the block at `start` by what they will do next, arrive or set off, so
+    /// that the processor can predict it.
+    pub(super) fn put_walkers_first(&self, start: usize, members: &mut [u16]) {
+        let mut walkers = 0;
+        for place in 0..members.len() {
+            let is_walking = self.straight.contains(start + usize::from(members[place]));
+            members.swap(place, walkers);
+            walkers += usize::from(is_walking);
+        }
+    }
+
+    /// Fetches what `set` reads first.
     #[inline]
-    pub(super) fn slot(&self, member: usize) -> u16 {
-        self.straight.slot(member)
+    pub(super) fn prefetch_slot(&self, member: usize) {
+        self.straight.prefetch_slot(member);
     }
 
     /// Takes a member's leg as it is at the time `clock`.
@@ -99,26 +112,41 @@ impl Motions {
     }
 
     /// Writes the positions of a block's moving members, by the very sums of [`Leg::position`].
+    /// Calls `now_and_then` after every few, for other prefetches to be spread among the work.
     #[inline(never)]
-    pub(super) fn place(&self, block: usize, clock: u64, positions: &mut [[f32; 2]]) {
+    pub(super) fn place(
+        &self,
+        block: usize,
+        clock: u64,
+        positions: &mut [[f32; 2]; BLOCK],
+        mut now_and_then: impl FnMut(),
+    ) {
         let subticks = clock.wrapping_mul(self.rate.into());
         let (legs, owners) = self.straight.block(block);
-        // The writes come in no order, so the processor would not fetch their cache lines ahead.
-        core::hint::black_box(
-            positions
-                .iter()
-                .step_by(8)
-                .fold(0, |all, [x, _]| all ^ x.to_bits()),
-        );
-        // Two short loops keep more members in flight than one long one.
-        let mut driven = [0.0; BATCH];
-        for (legs, owners) in legs.chunks(BATCH).zip(owners.chunks(BATCH)) {
-            for (driven, leg) in driven.iter_mut().zip(legs) {
-                *driven = Progress::at_subticks(subticks.wrapping_sub(leg.began)).driven;
+        let driven =
+            |leg: &Straight| Progress::at_subticks(subticks.wrapping_sub(leg.began)).driven;
+        let position =
+            |leg: &Straight, driven: f64| narrow(leg.origin + widen(leg.cruise) * driven);
+        let (batches, last_legs) = legs.as_chunks::<BATCH>();
+        let (batch_owners, last_owners) = owners.as_chunks::<BATCH>();
+        for (batch, (legs, owners)) in batches.iter().zip(batch_owners).enumerate() {
+            // The next block is fetched bit by bit, while this one is worked on.
+            self.straight
+                .prefetch_values((block + 1) * BLOCK + batch * BATCH, BATCH);
+            prefetch_all(positions, BLOCK + batch * 2 * BATCH, 2 * BATCH);
+            if batch % 2 == 0 {
+                now_and_then();
             }
-            for ((&driven, leg), &owner) in driven.iter().zip(legs).zip(owners) {
-                positions[usize::from(owner)] = narrow(leg.origin + widen(leg.cruise) * driven);
+            let mut all_driven = [0.0; BATCH];
+            for (driven_here, leg) in all_driven.iter_mut().zip(legs) {
+                *driven_here = driven(leg);
             }
+            for ((leg, &owner), driven) in legs.iter().zip(owners).zip(all_driven) {
+                positions[usize::from(owner) % BLOCK] = position(leg, driven);
+            }
+        }
+        for (leg, &owner) in last_legs.iter().zip(last_owners) {
+            positions[usize::from(owner) % BLOCK] = position(leg, driven(leg));
         }
 
         let (legs, owners) = self.curved.block(block);
@@ -126,7 +154,7 @@ impl Motions {
             let progress =
                 Progress::at_subticks(clock.wrapping_sub(leg.began).wrapping_mul(leg.rate.into()));
             let straight = leg.origin + widen(leg.cruise) * progress.driven;
-            positions[usize::from(owner)] =
+            positions[usize::from(owner) % BLOCK] =
                 narrow(straight + widen(leg.start) * progress.carried());
         }
     }

@@ -201,7 +201,8 @@ impl Wanderer {
         self.leg.course = before.course.outdated();
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "measured on a crowd")]
     fn stand(&mut self, activity: Activity, nanoseconds: u64) {
         self.leg.stand(activity, nanoseconds);
         self.leg.course = self.leg.course.reset(Plan::Stale);

@@ -1,9 +1,10 @@
 //! The orders that are given on every frame: `chase` and `flee`.
 
+use core::time::Duration;
+
 use glam::DVec2;
 
-use crate::course::Course;
-use crate::course::Plan;
+use crate::course::{Course, Plan};
 use crate::error::check;
 use crate::leg::Ending;
 use crate::point::{narrow, widen};
@@ -15,7 +16,7 @@ pub(super) const SHORTEST_WATCHFUL_REST: u64 = 500_000_000;
 /// One that keeps pace plans to close the gap in this time and two frames more.
 const LAG: u64 = 120_000_000;
 /// Calls that are further apart than this are separate orders, not frames of one.
-const LONGEST_FRAME: u64 = 300_000_000;
+const LONGEST_FRAME: u64 = 150_000_000;
 
 /// By how much a threat's distance from a refuge may differ, as a share, and be the same threat.
 const SAME_THREAT: f64 = 3e-3;
@@ -105,8 +106,13 @@ impl Wanderer {
         let keeps_pace =
             was_there || (self.leg.activity == activity && self.time_to_pace(wander) > 0);
         let frame = self.leg.elapsed;
+        // A target that has jumped further than something slower could is another one.
+        let furthest = f64::from(self.speed(wander))
+            * Duration::from_nanos(LONGEST_FRAME).as_secs_f64()
+            + 2.0 * f64::from(wander.arrive_radius());
+        let is_same_target = widen(target).distance(widen(self.leg.target)) <= furthest;
         self.start_order(wander, activity, target);
-        if keeps_pace && frame <= LONGEST_FRAME {
+        if keeps_pace && is_same_target && frame <= LONGEST_FRAME {
             self.leg.slow_down_to_last(LAG + 2 * frame);
         }
     }

@@ -30,10 +30,19 @@ enum Obstacle {
 }
 
 impl Wanderer {
-    /// Whether time may pass without a new route. The whole leg is checked on every update, so the
+    /// Whether time may pass without a new route.
+    #[inline]
+    pub(super) fn may_go_on(&self, hooks: &Hooks<'_>) -> bool {
+        hooks
+            .map
+            .as_ref()
+            .is_none_or(|(map, _)| self.is_on_course(map))
+    }
+
+    /// The whole leg is checked on every update, so the
     /// answer depends on the map alone, and not on the frames or on what the map was before.
     #[inline]
-    pub(super) fn is_on_course(&self, map: &Map) -> bool {
+    fn is_on_course(&self, map: &Map) -> bool {
         match self.leg.course.plan() {
             Plan::Routed => !self.leg.is_moving() || self.is_leg_clear(map),
             Plan::Never => false,

@@ -65,7 +65,8 @@ impl Wanderer {
         }
         self.leg.set_origin(position);
 
-        let outcome = self.advance(wander, dt, &mut hooks);
+        self.advance(wander, dt, &mut hooks);
+        let outcome = hooks.outcome;
         let velocity = if dt.is_zero() {
             self.velocity()
         } else {

@@ -33,18 +33,10 @@ impl Wanderer {
     /// Like [`update`](Self::update), with a map or other [`Hooks`].
     #[inline]
     pub fn update_with(&mut self, wander: &Wander, dt: Duration, mut hooks: Hooks<'_>) -> Outcome {
-        #[cfg(feature = "alloc")]
-        if hooks
-            .map
-            .as_ref()
-            .is_some_and(|(map, _)| !self.is_on_course(map))
-        {
-            return self.advance(wander, dt, &mut hooks);
+        if !(self.may_go_on(&hooks) && self.advance_within_leg(dt)) {
+            self.advance(wander, dt, &mut hooks);
         }
-        if self.advance_within_leg(dt) {
-            return Outcome::default();
-        }
-        self.advance(wander, dt, &mut hooks)
+        hooks.outcome
     }
 
     #[inline]
@@ -62,15 +54,13 @@ impl Wanderer {
     #[cold]
     #[inline(never)]
     fn advance_without_hooks(&mut self, wander: &Wander, dt: Duration) -> Outcome {
-        self.advance(wander, dt, &mut Hooks::new())
+        let mut hooks = Hooks::new();
+        self.advance(wander, dt, &mut hooks);
+        hooks.outcome
     }
 
-    pub(crate) fn advance(
-        &mut self,
-        wander: &Wander,
-        dt: Duration,
-        hooks: &mut Hooks<'_>,
-    ) -> Outcome {
+    /// Adds to the outcome that `hooks` hold.
+    pub(crate) fn advance(&mut self, wander: &Wander, dt: Duration, hooks: &mut Hooks<'_>) {
         self.keep_off_walls(wander, hooks);
         let mut left = dt.as_nanos();
         for changes in 0.. {
@@ -89,7 +79,6 @@ impl Wanderer {
                 left %= u128::from(self.leg.duration);
             }
         }
-        hooks.outcome
     }
 
     fn start_next_leg(&mut self, wander: &Wander, hooks: &mut Hooks<'_>) -> Next {
@@ -134,6 +123,12 @@ impl Wanderer {
     #[cfg(not(feature = "alloc"))]
     #[expect(clippy::unused_self, reason = "maps need an allocator")]
     fn keep_off_walls(&mut self, _: &Wander, _: &mut Hooks<'_>) {}
+
+    #[cfg(not(feature = "alloc"))]
+    #[expect(clippy::unused_self, reason = "maps need an allocator")]
+    fn may_go_on(&self, _: &Hooks<'_>) -> bool {
+        true
+    }
 
     pub(super) fn give_up(&mut self, wander: &Wander, hooks: &mut Hooks<'_>) {
         let target = self.leg.target;

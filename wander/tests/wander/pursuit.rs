@@ -161,3 +161,14 @@ fn flight_turns_when_the_threat_moves() {
     npc.flee(&wander, [x, y - 10.0], 100.0).unwrap();
     assert!(distance(npc.target().unwrap(), [x, y + 100.0]) < 1e-3);
 }
+
+#[test]
+fn chaser_that_has_caught_up_goes_for_another_quarry_at_full_speed() {
+    let wander = Wander::default();
+    let mut npc = wander.spawn([0.0, 0.0], 1);
+    npc.chase(&wander, [5.0, 0.0]).unwrap();
+    npc.update(&wander, secs(0.14));
+    npc.chase(&wander, [0.0, 50.0]).unwrap();
+    npc.update(&wander, secs(0.3));
+    assert!(npc.velocity()[1] > 145.0);
+}
