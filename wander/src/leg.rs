@@ -5,7 +5,7 @@
 
 use glam::DVec2;
 
-use crate::course::Course;
+use crate::course::{Course, Plan};
 use crate::easing::{self, Easing, LONGEST, Progress};
 use crate::point::{join, narrow, split, widen};
 
@@ -202,6 +202,25 @@ impl Leg {
         let way = widen(target) - origin;
         let radius = f64::from(gait.arrive_radius);
         let is_there = way.length_squared() <= radius * radius;
+        // A map may yet find a wall between it and the target, and then it needs its momentum.
+        if is_there
+            && gait.speed > 0.0
+            && self.course.plan() != Plan::Never
+            && let Some(velocity) = velocity
+        {
+            let start = narrow(velocity.clamp_length_max(gait.speed.into()) * gait.easing.tick);
+            *self = Self {
+                origin,
+                cruise: start,
+                start,
+                rate: gait.easing.rate,
+                target,
+                activity,
+                course: self.course,
+                ..Self::spawned_at([0.0; 2])
+            };
+            return;
+        }
         if is_there || gait.speed == 0.0 {
             let (duration, ending) = if is_there {
                 (0, Ending::InPlace)

@@ -215,6 +215,19 @@ fn goal_within_the_arrive_radius_but_behind_a_wall_is_walked_round_to() {
 }
 
 #[test]
+fn chaser_keeps_its_speed_while_a_wall_hides_a_quarry_within_the_arrive_radius() {
+    let mut town = Town::with_door();
+    let wander = patient().to_builder().arrive_radius(200.0).build().unwrap();
+    let mut npc = wander.spawn([310.0, 50.0], 1);
+    for frame in 0..60_u8 {
+        npc.chase(&wander, [345.0 + f32::from(frame) / 10.0, 50.0])
+            .unwrap();
+        town.step(&mut npc, &wander, FRAME);
+    }
+    assert!(npc.position()[1] > 180.0);
+}
+
+#[test]
 fn update_without_the_map_gives_up_at_the_next_corner() {
     let (mut town, wander) = (Town::with_door(), patient());
     let mut npc = wander.spawn([100.0, 50.0], 1);
