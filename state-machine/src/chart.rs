@@ -49,8 +49,20 @@ impl<'a> Chart<'a> {
 
     /// The rules, first to last.
     pub fn rules(self) -> impl Iterator<Item = Rule<'a>> + Clone {
-        let rows = self.rules.unwrap_or_default();
-        rows.iter().map(move |row| Rule { chart: self, row })
+        let rows = self.rules.unwrap_or_default().iter().enumerate();
+        rows.map(move |(index, row)| Rule {
+            chart: self,
+            row,
+            index,
+        })
+    }
+
+    pub(crate) fn rule(self, index: usize) -> Option<Rule<'a>> {
+        Some(Rule {
+            chart: self,
+            row: self.rules?.get(index)?,
+            index,
+        })
     }
 
     /// Whether the machine has no rules because it permits every change.
@@ -199,9 +211,16 @@ pub enum Effect {
 pub struct Rule<'a> {
     chart: Chart<'a>,
     row: &'a RuleRow<'a>,
+    index: usize,
 }
 
 impl<'a> Rule<'a> {
+    /// The position in [`Chart::rules`].
+    #[must_use]
+    pub fn index(self) -> usize {
+        self.index
+    }
+
     /// The states that it applies in. Empty for `_`, any state.
     pub fn sources(self) -> impl Iterator<Item = State<'a>> + Clone {
         let indices = self.row.0.iter();

@@ -2,15 +2,15 @@
 
 use core::time::Duration;
 
-use crate::support::{Engine, Step};
-use crate::{Machine, Outcome, Refusal};
+use crate::support::{Engine, Listener, Run, Step};
+use crate::{Machine, Outcome, Refusal, StateChange, Watched};
 
 /// Runs a [`Machine`] whose context is a `C`. One without a `context` line takes `&mut ()`.
 ///
 /// The context is a parameter of the trait, not an associated type, so that it can borrow with any
 /// number of lifetimes, or be generic.
 ///
-/// Every method calls `observer(from, to)` for each transition, in order, once its hooks have run.
+/// Every `_observed` method calls `observer(from, to)` for each transition, in order, once its hooks have run.
 /// So it also sees the states that a call only passes through, and each region that moves.
 ///
 /// ```
@@ -32,7 +32,35 @@ use crate::{Machine, Outcome, Refusal};
 /// assert_eq!(tick(&mut Lamp::new(), Duration::from_secs(2)), ["On to Off", "Off to On"]);
 /// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a machine whose context is `{C}`")]
-pub trait Drive<C: ?Sized = ()>: Machine {
+pub trait Drive<C: ?Sized = ()>: Machine + Run<C> {
+    /// Makes one call, during which `watcher` hears of every state that is exited and entered.
+    ///
+    /// ```
+    /// use state_machine::{Drive, state_machine};
+    ///
+    /// state_machine! {
+    ///     machine Boss;
+    ///     states { One, parallel Two { Roar, Charge } }
+    ///     events { Enrage }
+    ///     transitions { One + Enrage => Two, Two + Enrage => One }
+    /// }
+    ///
+    /// let mut seen = Vec::new();
+    /// Boss::new().watched(&mut (), |change| seen.push(change.to_string())).send(BossEvent::Enrage);
+    /// assert_eq!(seen, ["exit One", "enter Two", "enter Roar", "enter Charge"]);
+    /// ```
+    fn watched<'a, F: FnMut(StateChange<Self::Id>)>(
+        &'a mut self,
+        context: &'a mut C,
+        watcher: F,
+    ) -> Watched<'a, Self, C, F> {
+        Watched {
+            machine: self,
+            context,
+            watcher,
+        }
+    }
+
     /// Runs the initial state's entry hooks, unless they have run. The other methods do this first.
     fn start_observed(
         &mut self,
@@ -97,7 +125,7 @@ impl<C: ?Sized, M: Engine<C>> Drive<C> for M {
         context: &mut C,
         observer: impl FnMut(M::Id, M::Id),
     ) -> Outcome<M::Id> {
-        Step::new(self, context, observer).start()
+        Step::new(self, context, Listener(observer)).start()
     }
 
     fn reset_observed(
@@ -105,7 +133,7 @@ impl<C: ?Sized, M: Engine<C>> Drive<C> for M {
         context: &mut C,
         observer: impl FnMut(M::Id, M::Id),
     ) -> Outcome<M::Id> {
-        Step::new(self, context, observer).reset()
+        Step::new(self, context, Listener(observer)).reset()
     }
 
     #[inline]
@@ -115,7 +143,7 @@ impl<C: ?Sized, M: Engine<C>> Drive<C> for M {
         context: &mut C,
         observer: impl FnMut(M::Id, M::Id),
     ) -> Outcome<M::Id> {
-        Step::new(self, context, observer).send(event)
+        Step::new(self, context, Listener(observer)).send(event)
     }
 
     #[inline]
@@ -125,7 +153,7 @@ impl<C: ?Sized, M: Engine<C>> Drive<C> for M {
         context: &mut C,
         observer: impl FnMut(M::Id, M::Id),
     ) -> Outcome<M::Id> {
-        Step::new(self, context, observer).update(dt)
+        Step::new(self, context, Listener(observer)).update(dt)
     }
 
     #[inline]
@@ -135,7 +163,7 @@ impl<C: ?Sized, M: Engine<C>> Drive<C> for M {
         context: &mut C,
         observer: impl FnMut(M::Id, M::Id),
     ) -> Result<Outcome<M::Id>, Refusal<M::Id>> {
-        Step::new(self, context, observer).change(M::state_target(to))
+        Step::new(self, context, Listener(observer)).change(M::state_target(to))
     }
 
     #[inline]
@@ -145,6 +173,6 @@ impl<C: ?Sized, M: Engine<C>> Drive<C> for M {
         context: &mut C,
         observer: impl FnMut(M::Id, M::Id),
     ) -> Result<Outcome<M::Id>, Refusal<M::Id>> {
-        Step::new(self, context, observer).change(M::id_target(to))
+        Step::new(self, context, Listener(observer)).change(M::id_target(to))
     }
 }

@@ -55,9 +55,11 @@ pub mod limits;
 mod machine;
 mod nearest;
 mod outcome;
+mod state_change;
 mod support;
 #[cfg(all(feature = "serde", target_has_atomic = "ptr"))]
 mod table;
+mod watch;
 
 pub use chart::Chart;
 #[cfg(feature = "alloc")]
@@ -70,8 +72,10 @@ pub use drive::Drive;
 pub use id::{StateId, UnknownState};
 pub use machine::{Destination, Machine, StateMarker};
 pub use outcome::{Outcome, Refusal};
+pub use state_change::StateChange;
 #[cfg(all(feature = "serde", target_has_atomic = "ptr"))]
 pub use table::{LoadError, Table, TableState, Warning};
+pub use watch::Watched;
 
 /// What generated code needs. Not part of the API: it may change in any release.
 #[doc(hidden)]

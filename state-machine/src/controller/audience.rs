@@ -9,9 +9,11 @@ use core::fmt::{self, Display};
 use super::activation::Activation;
 use super::logging::{self, Level};
 use super::{Controllable, Settings};
-use crate::Refusal;
+use crate::support::Observer;
+use crate::{Refusal, StateChange};
 
 type Listener<Id> = Box<dyn FnMut(Option<Id>, Id) + Send + Sync>;
+type Watcher<Id> = Box<dyn FnMut(StateChange<Id>) + Send + Sync>;
 
 /// Identifies a listener to the controller that it was added to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,6 +48,7 @@ pub(super) struct Audience<M: Controllable> {
     pub recent: VecDeque<Transition<M::Id>>,
     pub most_recent: usize,
     listeners: Vec<(ListenerId, Listener<M::Id>)>,
+    watchers: Vec<(ListenerId, Watcher<M::Id>)>,
     listeners_added: u64,
     /// Whether activation may lag behind the machine.
     has_moved: bool,
@@ -62,22 +65,34 @@ impl<M: Controllable> Audience<M> {
             recent: VecDeque::new(),
             most_recent: 0,
             listeners: Vec::new(),
+            watchers: Vec::new(),
             listeners_added: 0,
             has_moved: false,
         }
     }
 
-    pub fn add_listener(&mut self, listener: Listener<M::Id>) -> ListenerId {
-        let id = ListenerId(self.listeners_added);
+    fn next_id(&mut self) -> ListenerId {
         self.listeners_added += 1;
+        ListenerId(self.listeners_added - 1)
+    }
+
+    pub fn add_listener(&mut self, listener: Listener<M::Id>) -> ListenerId {
+        let id = self.next_id();
         self.listeners.push((id, listener));
         id
     }
 
+    pub fn add_watcher(&mut self, watcher: Watcher<M::Id>) -> ListenerId {
+        let id = self.next_id();
+        self.watchers.push((id, watcher));
+        id
+    }
+
     pub fn remove_listener(&mut self, listener: ListenerId) -> bool {
-        let before = self.listeners.len();
+        let before = self.listeners.len() + self.watchers.len();
         self.listeners.retain(|(id, _)| *id != listener);
-        self.listeners.len() < before
+        self.watchers.retain(|(id, _)| *id != listener);
+        self.listeners.len() + self.watchers.len() < before
     }
 
     pub fn entered(&mut self, states: &[M::Id], leaves: &[M::Id]) {
@@ -160,6 +175,48 @@ impl<M: Controllable> Audience<M> {
         let default = self.defaults.log_transitions;
         if self.log_transitions.unwrap_or(default) {
             logging::write(level, format_args!("{}: {message}", self.name));
+        }
+    }
+}
+
+/// The observers of one call.
+pub(super) struct Telling<'a, M: Controllable> {
+    pub audience: &'a mut Audience<M>,
+    /// For a start: all the states, and the leaves that it enters.
+    pub entry: Option<[Vec<M::Id>; 2]>,
+}
+
+impl<M: Controllable> Audience<M> {
+    pub fn telling(&mut self) -> Telling<'_, M> {
+        Telling {
+            audience: self,
+            entry: None,
+        }
+    }
+}
+
+impl<M: Controllable> Telling<'_, M> {
+    /// The entry is told after its hooks have run, and before any transition that follows it.
+    pub fn tell_entry(&mut self) {
+        if let Some([states, leaves]) = self.entry.take() {
+            self.audience.entered(&states, &leaves);
+        }
+    }
+}
+
+impl<M: Controllable> Observer<M::Id> for &mut Telling<'_, M> {
+    fn moved(&mut self, from: M::Id, to: M::Id) {
+        self.tell_entry();
+        self.audience.moved(from, to);
+    }
+
+    fn watches(&self) -> bool {
+        !self.audience.watchers.is_empty()
+    }
+
+    fn changed(&mut self, change: StateChange<M::Id>) {
+        for (_, watcher) in &mut self.audience.watchers {
+            watcher(change.clone());
         }
     }
 }

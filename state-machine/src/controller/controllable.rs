@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt::{Debug, Display};
 
+use crate::support::Observer;
 use crate::{Outcome, Refusal};
 
 pub trait Sealed {}
@@ -84,7 +85,7 @@ pub trait ControllableWith<C: ?Sized>: Controllable {
         cursor: &mut Self::Cursor,
         again: bool,
         context: &mut C,
-        observer: impl FnMut(Self::Id, Self::Id),
+        observer: impl Observer<Self::Id>,
     ) -> Outcome<Self::Id>;
 
     #[doc(hidden)]
@@ -93,6 +94,6 @@ pub trait ControllableWith<C: ?Sized>: Controllable {
         cursor: &mut Self::Cursor,
         name: &str,
         context: &mut C,
-        observer: impl FnMut(Self::Id, Self::Id),
+        observer: impl Observer<Self::Id>,
     ) -> Result<Outcome<Self::Id>, Refusal<Self::Id>>;
 }

@@ -1,14 +1,25 @@
 //! A generated machine under a controller.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::iter::successors;
 use core::time::Duration;
 
 use super::{Controllable, ControllableWith, Controller, Sealed, Settings};
 use crate::chart::Kind;
-use crate::{Drive, Machine, Outcome, Refusal, StateId};
+use crate::support::{Call, Observer, To};
+use crate::{Drive, ListenerId, Machine, Outcome, Refusal, StateChange, StateId};
 
 impl<M: Machine> Controller<M> {
+    /// Calls `watcher` for every state that is exited or entered from now on, with the rule that did
+    /// it. [`remove_listener`](Self::remove_listener) drops it again.
+    pub fn add_watcher(
+        &mut self,
+        watcher: impl FnMut(StateChange<M::Id>) + Send + Sync + 'static,
+    ) -> ListenerId {
+        self.audience.add_watcher(Box::new(watcher))
+    }
+
     /// Handles an event. Starts first if need be.
     pub fn send(&mut self, event: M::Event) -> Outcome<M::Id>
     where
@@ -23,8 +34,8 @@ impl<M: Machine> Controller<M> {
         M: Drive<C>,
     {
         self.ensure_initialized(context);
-        let observer = |from, to| self.audience.moved(from, to);
-        let outcome = self.machine.send_observed(event, context, observer);
+        let observer = &mut self.audience.telling();
+        let outcome = M::run_call(&mut self.machine, Call::Send(event), context, observer);
         self.conclude(outcome)
     }
 
@@ -44,8 +55,8 @@ impl<M: Machine> Controller<M> {
         if !self.initialized {
             return Outcome::Ignored;
         }
-        let observer = |from, to| self.audience.moved(from, to);
-        let outcome = self.machine.update_observed(dt, context, observer);
+        let observer = &mut self.audience.telling();
+        let outcome = M::run_call(&mut self.machine, Call::Update(dt), context, observer);
         self.conclude(outcome)
     }
 
@@ -75,8 +86,8 @@ impl<M: Machine> Controller<M> {
         M: Drive<C>,
     {
         self.ensure_initialized(context);
-        let observer = |from, to| self.audience.moved(from, to);
-        let attempt = self.machine.change_state_observed(to, context, observer);
+        let observer = &mut self.audience.telling();
+        let attempt = M::run_change(&mut self.machine, To::State(to), context, observer);
         self.conclude_attempt(None, attempt)
     }
 
@@ -153,13 +164,14 @@ impl<C: ?Sized, M: Drive<C>> ControllableWith<C> for M {
         (): &mut (),
         again: bool,
         context: &mut C,
-        observer: impl FnMut(M::Id, M::Id),
+        observer: impl Observer<M::Id>,
     ) -> Outcome<M::Id> {
-        if again {
-            self.reset_observed(context, observer)
-        } else {
-            self.start_observed(context, observer)
-        }
+        M::run_call(
+            self,
+            if again { Call::Reset } else { Call::Start },
+            context,
+            observer,
+        )
     }
 
     fn change_by_name(
@@ -167,8 +179,8 @@ impl<C: ?Sized, M: Drive<C>> ControllableWith<C> for M {
         (): &mut (),
         name: &str,
         context: &mut C,
-        observer: impl FnMut(M::Id, M::Id),
+        observer: impl Observer<M::Id>,
     ) -> Result<Outcome<M::Id>, Refusal<M::Id>> {
-        self.change_state_by_id_observed(M::Id::from_name(name)?, context, observer)
+        M::run_change(self, To::Id(M::Id::from_name(name)?), context, observer)
     }
 }

@@ -16,7 +16,7 @@ pub use controllable::{Controllable, ControllableWith};
 pub(crate) use controllable::{Sealed, Settings};
 
 use crate::{Outcome, Refusal};
-use audience::Audience;
+use audience::{Audience, Telling};
 
 type Attempt<Id> = Result<Outcome<Id>, Refusal<Id>>;
 
@@ -139,21 +139,15 @@ impl<M: Controllable> Controller<M> {
     {
         let again = core::mem::replace(&mut self.initialized, true);
         let states = self.machine.all_states();
-        let mut entry = Some((states, self.machine.first_leaves(&self.cursor, again)));
-        // The entry is told after its hooks have run, and before any transition that follows it.
-        let mut tell_entry = |audience: &mut Audience<M>| {
-            if let Some((states, leaves)) = entry.take() {
-                audience.entered(&states, &leaves);
-            }
+        let entry = Some([states, self.machine.first_leaves(&self.cursor, again)]);
+        let mut observer = Telling {
+            audience: &mut self.audience,
+            entry,
         };
-        let audience = &mut self.audience;
-        let observer = |from, to| {
-            tell_entry(audience);
-            audience.moved(from, to);
-        };
-        let cursor = &mut self.cursor;
-        let outcome = self.machine.begin(cursor, again, context, observer);
-        tell_entry(&mut self.audience);
+        let outcome = self
+            .machine
+            .begin(&mut self.cursor, again, context, &mut observer);
+        observer.tell_entry();
         self.conclude(outcome)
     }
 
@@ -183,7 +177,7 @@ impl<M: Controllable> Controller<M> {
         M: ControllableWith<C>,
     {
         self.ensure_initialized(context);
-        let observer = |from, to| self.audience.moved(from, to);
+        let observer = &mut self.audience.telling();
         let cursor = &mut self.cursor;
         let attempt = self.machine.change_by_name(cursor, name, context, observer);
         self.conclude_attempt(Some(name), attempt)

@@ -3,10 +3,16 @@
 
 use core::time::Duration;
 
-use super::history::HistoryRow;
-use super::queue::{Queue, Signal, Slots};
-use super::timers::TimerRow;
-use crate::{Chart, Outcome, Refusal, StateId};
+use super::queue::{self, Signals, Slots};
+use super::rows::{HistoryRow, TimerRow};
+use crate::{Chart, Outcome, Refusal, StateId, chart};
+
+pub type Queue<M> = queue::Queue<<M as Storage>::Queue>;
+
+#[inline]
+pub(crate) fn described<M: Storage>(id: M::Id) -> chart::State<'static> {
+    M::DESCRIPTION.state(id.index())
+}
 
 /// A machine's data, and what can be done with it without the context.
 pub trait Storage: Sized + 'static {
@@ -16,7 +22,11 @@ pub trait Storage: Sized + 'static {
     /// An id, or a value of any of the state enums.
     type Target;
     type Report: Report<Self::Id>;
-    type Queue: Slots<Signal<Self::Event, Self::Id>>;
+    /// The events that only `then` can raise.
+    type Internal;
+    type Queue: Signals<Event = Self::Event, Internal = Self::Internal, Id = Self::Id>;
+    /// A place for each region's variant.
+    type Variants: Slots<Self::Id>;
 
     const DESCRIPTION: Chart<'static>;
     /// The number of state enums.
@@ -24,6 +34,10 @@ pub trait Storage: Sized + 'static {
     /// Whether `always`, `then` or `done` can carry a step on.
     const SETTLES: bool;
     const HAS_UPDATE_HOOKS: bool;
+    const HAS_DELAY_EXPRESSIONS: bool;
+    /// Sorted rows of five little-endian numbers of three bytes: a firing, the first leaf that takes
+    /// it and the one after the last, its rule, and its domain. States count from 1, and 0 is the machine.
+    const FIRINGS: &'static [u8];
     /// In the order in which timers that are due together fire.
     const TIMERS: &'static [TimerRow<Self::Id>];
     /// The states that `elapsed!` asks about.
@@ -100,21 +114,30 @@ pub trait Engine<C: ?Sized>: Storage {
         queue: &mut Queue<Self>,
     ) -> Result<Outcome<Self::Id>, Refusal<Self::Id>>;
 
-    fn on_always(machine: &mut Self, context: &mut C, queue: &mut Queue<Self>) -> Self::Report;
+    #[inline]
+    fn on_internal(
+        _: Self::Internal,
+        _: &mut Self,
+        _: &mut C,
+        _: &mut Queue<Self>,
+    ) -> Self::Report {
+        Report::nothing()
+    }
 
-    fn on_done(
-        group: Self::Id,
-        machine: &mut Self,
-        context: &mut C,
-        queue: &mut Queue<Self>,
-    ) -> Self::Report;
+    #[inline]
+    fn on_always(_: &mut Self, _: &mut C, _: &mut Queue<Self>) -> Self::Report {
+        Report::nothing()
+    }
 
-    fn on_timer(
-        timer: usize,
-        machine: &mut Self,
-        context: &mut C,
-        queue: &mut Queue<Self>,
-    ) -> Self::Report;
+    #[inline]
+    fn on_done(_group: Self::Id, _: &mut Self, _: &mut C, _: &mut Queue<Self>) -> Self::Report {
+        Report::nothing()
+    }
+
+    #[inline]
+    fn on_timer(_timer: usize, _: &mut Self, _: &mut C, _: &mut Queue<Self>) -> Self::Report {
+        Report::nothing()
+    }
 
     fn on_update(dt: Duration, machine: &mut Self, context: &mut C, queue: &mut Queue<Self>);
 
@@ -125,21 +148,21 @@ pub trait Engine<C: ?Sized>: Storage {
 /// What one round did.
 pub trait Report<Id> {
     fn nothing() -> Self;
-    /// Tells of each rule that ran, as `Changed` or `Stayed`.
-    fn each(self, tell: impl FnMut(Outcome<Id>));
+    /// Tells of each rule that ran, as `Changed` or `Stayed`, with its firing. `last` is the queue's.
+    fn each(&self, last: u32, tell: impl FnMut(Outcome<Id>, u32));
 }
 
 /// Without regions a round runs one rule at most.
-impl<Id> Report<Id> for Outcome<Id> {
+impl<Id: Copy> Report<Id> for Outcome<Id> {
     #[inline]
     fn nothing() -> Self {
         Self::Ignored
     }
 
     #[inline]
-    fn each(self, mut tell: impl FnMut(Outcome<Id>)) {
+    fn each(&self, last: u32, mut tell: impl FnMut(Outcome<Id>, u32)) {
         if !matches!(self, Self::Ignored) {
-            tell(self);
+            tell(*self, last);
         }
     }
 }

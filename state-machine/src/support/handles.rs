@@ -2,16 +2,18 @@
 
 use core::marker::PhantomData;
 
-use super::{Engine, Step, Storage, unobserved};
+use super::engine::{Engine, Storage};
+use super::observer::Unobserved;
+use super::step::Step;
 use crate::{Destination, Machine, StateId, StateMarker};
 
-/// Implemented by a state's marker for each state that it may change to.
+/// Implemented by a state's marker for each state that may change to it.
 #[diagnostic::on_unimplemented(
-    message = "`{M}` has no transition from `{Self}` to `{To}`",
+    message = "`{M}` has no transition from `{From}` to `{Self}`",
     label = "the table has no such rule",
-    note = "to permit it, add `{Self} => {To}` to the transitions"
+    note = "to permit it, add `{From} => {Self}` to the transitions"
 )]
-pub trait Can<M, To> {
+pub trait CanFollow<M, From> {
     /// A [`Landing`].
     type Out;
 }
@@ -39,7 +41,7 @@ pub trait Landing<M: Handles, From> {
     where
         M: Engine<C>,
     {
-        let accepted = Step::new(machine, context, unobserved)
+        let accepted = Step::new(machine, context, Unobserved)
             .change(to.into_target())
             .is_ok();
         Self::land(machine, accepted)
@@ -50,7 +52,7 @@ pub trait Landing<M: Handles, From> {
     where
         M: Engine<C>,
     {
-        Step::new(machine, context, unobserved).send(event);
+        Step::new(machine, context, Unobserved).send(event);
         Self::land(machine, true)
     }
 }
@@ -58,19 +60,48 @@ pub trait Landing<M: Handles, From> {
 /// The table proves that the step ends in `S`.
 pub struct Proven<S>(PhantomData<S>);
 
+/// The table proves that the step ends in the handle's own state.
+pub struct Same;
+
 /// Only running the step shows where it ends.
 pub struct Anywhere;
 
 /// The change may be refused.
 pub struct Guarded<L>(PhantomData<L>);
 
-impl<M: Handles, From, S> Landing<M, From> for Proven<S> {
+impl<M: Handles, From, S: StateMarker<M>> Landing<M, From> for Proven<S> {
     type Handle<'m> = M::In<'m, S>;
 
     #[inline]
     fn land(machine: &mut M, _: bool) -> Self::Handle<'_> {
-        M::assume(machine)
+        checked(machine)
     }
+}
+
+impl<M: Handles, From: StateMarker<M>> Landing<M, From> for Same {
+    type Handle<'m> = M::In<'m, From>;
+
+    #[inline]
+    fn land(machine: &mut M, _: bool) -> Self::Handle<'_> {
+        checked(machine)
+    }
+}
+
+/// A handle's type presumes that patterns which do not compare match, and that no call is cut off.
+#[inline]
+fn checked<M: Handles, S: StateMarker<M>>(machine: &mut M) -> M::In<'_, S> {
+    if !machine.is_in(marked::<M, S>()) {
+        misplaced(marked::<M, S>().name(), machine.id().name());
+    }
+    M::assume(machine)
+}
+
+#[cold]
+fn misplaced(promised: &str, actual: &str) -> ! {
+    panic!(
+        "this handle's type says `{promised}`, but the machine is in `{actual}`: a pattern failed that \
+         looked as if it could not. Test the value in a guard, or use `send` or `change_state`"
+    )
 }
 
 impl<M: Handles, From> Landing<M, From> for Anywhere {
@@ -82,7 +113,7 @@ impl<M: Handles, From> Landing<M, From> for Anywhere {
     }
 }
 
-impl<M: Handles, From, L: Landing<M, From>> Landing<M, From> for Guarded<L> {
+impl<M: Handles, From: StateMarker<M>, L: Landing<M, From>> Landing<M, From> for Guarded<L> {
     type Handle<'m> = Result<L::Handle<'m>, M::In<'m, From>>;
 
     #[inline]
@@ -90,7 +121,7 @@ impl<M: Handles, From, L: Landing<M, From>> Landing<M, From> for Guarded<L> {
         if accepted {
             Ok(L::land(machine, true))
         } else {
-            Err(M::assume(machine))
+            Err(checked(machine))
         }
     }
 }

@@ -5,16 +5,9 @@
 
 use core::ops::Range;
 
-use super::{Storage, described};
+use super::engine::{Storage, described};
+pub use super::rows::HistoryRow;
 use crate::{Machine, StateId};
-
-pub struct HistoryRow<Id> {
-    /// The `G` of `history G`.
-    pub owner: Id,
-    pub deep: bool,
-    /// The owner, or a group inside it.
-    pub group: Id,
-}
 
 /// Fills the slots of a group that is being left.
 pub fn record<M: Storage>(machine: &mut M, slots: Range<usize>) {

@@ -6,34 +6,36 @@
 )]
 #![allow(clippy::must_use_candidate)]
 
+mod changes;
 mod engine;
 mod handles;
 pub mod history;
+mod observer;
 mod picks;
 mod queue;
 pub mod rows;
 #[cfg(feature = "serde")]
 pub mod save;
+mod search;
 mod step;
 pub mod timers;
+mod user_code;
 
 pub use crate::__with_serde as with_serde;
-pub use engine::{Engine, Report, Storage};
-pub use handles::{Anywhere, Can, Guarded, Handles, Landing, Proven, is_at, marked};
+pub(crate) use engine::described;
+pub use engine::{Engine, Queue, Report, Storage};
+pub use handles::{Anywhere, CanFollow, Guarded, Handles, Landing, Proven, Same, is_at, marked};
+pub use observer::Unobserved;
+pub(crate) use observer::{Listener, Observer, Watcher};
 pub use picks::Picks;
-pub use queue::{Queue, Signal};
+pub use queue::Signal;
 pub(crate) use rows::{NONE, RuleRow, StateRow};
+pub use search::{Digit0, Digit1, Digit2, Digit3, NoRule, Numbered, Search, Split};
 pub use step::Step;
+pub(crate) use step::{Call, Run, To};
+pub use user_code::*;
 
-use crate::{Machine, Refusal, StateId, chart};
-
-#[inline]
-pub(crate) fn described<M: Storage>(id: M::Id) -> chart::State<'static> {
-    M::DESCRIPTION.state(id.index())
-}
-
-#[inline]
-pub fn unobserved<Id>(_from: Id, _to: Id) {}
+use crate::{Machine, Refusal};
 
 #[inline]
 pub fn find_leaf<M: Storage>(machine: &M, test: impl Fn(M::Id) -> bool) -> Option<M::Id> {
@@ -62,49 +64,6 @@ pub fn lone(flags: &[bool]) -> Option<usize> {
     let first = flags.iter().position(|&flag| flag)?;
     (!flags[first + 1..].contains(&true)).then_some(first)
 }
-
-/// `Clone`, with an error that says why a payload needs it.
-#[diagnostic::on_unimplemented(
-    message = "two regions can both take this payload, so `{Self}` must be `Clone`",
-    label = "another rule binds it in the same step",
-    note = "derive `Clone` for it, or bind it in one region only"
-)]
-pub trait Shared {
-    #[must_use]
-    fn share(&self) -> Self;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Clone> Shared for T {
-    fn share(&self) -> Self {
-        self.clone()
-    }
-}
-
-#[inline]
-pub fn share<T: Shared>(payload: &T) -> T {
-    payload.share()
-}
-
-/// Stands where a compile error has left no value to write.
-pub fn reported<T>() -> T {
-    unreachable!("a table with an error was compiled")
-}
-
-/// The `else` of a pattern that generated code has just seen match.
-#[cold]
-pub fn matched_before() -> ! {
-    unreachable!("a rule ran outside its own state or event")
-}
-
-/// Completes a half-typed `npc.`, so that an editor still knows the type before the dot.
-pub trait Unfinished {
-    fn unfinished<T>(&self, error: T) -> T {
-        error
-    }
-}
-
-impl<T: ?Sized> Unfinished for T {}
 
 /// Keeps its input if this crate can save, and otherwise says how to make it so.
 #[cfg(feature = "serde")]

@@ -2,14 +2,14 @@
 
 use core::ops::Range;
 
-use super::Report;
+use super::engine::Report;
 use crate::Outcome;
 
 #[derive(Clone, Copy)]
 struct Pick<Id> {
     rule: u32,
     /// Which of the generated `match` arms runs it.
-    route: u32,
+    transition: u32,
     /// The bounds of the states that it may exit and enter. Empty for `stay`.
     scope: (u16, u16),
     from: Id,
@@ -26,14 +26,14 @@ pub struct Picks<Id, const N: usize> {
 impl<Id: Copy, const N: usize> Picks<Id, N> {
     /// A rule that an earlier leaf has picked is not added again.
     #[inline]
-    pub fn add(&mut self, from: Id, rule: u32, route: u32, scope: Range<u16>) {
+    pub fn add(&mut self, from: Id, rule: u32, transition: u32, scope: Range<u16>) {
         if self.iter().any(|pick| pick.rule == rule) {
             return;
         }
         let position = self.iter().filter(|pick| pick.rule < rule).count();
         self.picks[self.len] = Some(Pick {
             rule,
-            route,
+            transition,
             scope: (scope.start, scope.end),
             from,
             to: None,
@@ -61,11 +61,11 @@ impl<Id: Copy, const N: usize> Picks<Id, N> {
         self.len == 0
     }
 
-    /// The routes in the order of the table.
+    /// The transitions in the order of the table.
     #[inline]
-    pub fn routes(&self) -> impl Iterator<Item = u32> + use<Id, N> {
+    pub fn transitions(&self) -> impl Iterator<Item = u32> + use<Id, N> {
         let picks = self.picks.into_iter().take(self.len).flatten();
-        picks.map(|pick| pick.route)
+        picks.map(|pick| pick.transition)
     }
 
     /// Where the scopes begin, in the order of the states.
@@ -81,11 +81,11 @@ impl<Id: Copy, const N: usize> Picks<Id, N> {
         starts.into_iter().take(len)
     }
 
-    /// Notes where the rule of a route ended.
+    /// Notes where a transition ended.
     #[inline]
-    pub fn arrive(&mut self, route: u32, to: Id) {
+    pub fn arrive(&mut self, transition: u32, to: Id) {
         let mut picks = self.picks[..self.len].iter_mut().flatten();
-        if let Some(pick) = picks.find(|pick| pick.route == route) {
+        if let Some(pick) = picks.find(|pick| pick.transition == transition) {
             pick.to = Some(to);
         }
     }
@@ -105,9 +105,18 @@ impl<Id: Copy, const N: usize> Report<Id> for Picks<Id, N> {
     }
 
     #[inline]
-    fn each(self, mut tell: impl FnMut(Outcome<Id>)) {
-        for &Pick { from, to, .. } in self.iter() {
-            tell(to.map_or(Outcome::Stayed, |to| Outcome::Changed { from, to }));
+    fn each(&self, _: u32, mut tell: impl FnMut(Outcome<Id>, u32)) {
+        for &Pick {
+            transition,
+            from,
+            to,
+            ..
+        } in self.iter()
+        {
+            tell(
+                to.map_or(Outcome::Stayed, |to| Outcome::Changed { from, to }),
+                transition,
+            );
         }
     }
 }

@@ -43,3 +43,20 @@ pub const fn chart<'a>(
         allows_self_transitions,
     }
 }
+
+pub struct TimerRow<Id> {
+    pub state: Id,
+    pub slot: usize,
+    /// The delay as the table spells it, by which a save knows the timer.
+    pub key: &'static str,
+    /// The delay, or `PENDING` for an expression.
+    pub start: u64,
+}
+
+pub struct HistoryRow<Id> {
+    /// The `G` of `history G`.
+    pub owner: Id,
+    pub deep: bool,
+    /// The owner, or a group inside it.
+    pub group: Id,
+}

@@ -2,49 +2,75 @@
 //!
 //! A slot holds the time left to a deadline. States that are never active together share slots.
 
+use core::ops::Range;
 use core::time::Duration;
 
-use super::{Engine, Storage};
-use crate::Machine;
+use super::engine::{Engine, Storage};
+pub use super::rows::TimerRow;
+use crate::{Machine, StateId};
 
 /// The slot's timer has fired, or no active state uses the slot.
 pub const IDLE: u64 = u64::MAX;
-/// The delay is an expression, and the machine was made without a context to evaluate it in.
+/// The delay is an expression that has not been evaluated yet.
 pub const PENDING: u64 = u64::MAX - 1;
+/// From here up to [`PENDING`] it has not been evaluated either, and the timer has at most the
+/// excess left. A save from before the delay changed loads so, since loading has no context.
+pub(crate) const CAPPED: u64 = PENDING - (1 << 56);
 
-pub struct TimerRow<Id> {
-    pub state: Id,
-    pub slot: usize,
-    /// The delay as the table spells it, by which a save knows the timer.
-    pub text: &'static str,
-    /// The delay, or [`PENDING`] for an expression.
-    pub start: u64,
+impl<Id> TimerRow<Id> {
+    /// The most time that the timer can have left, if its slot waits for its delay.
+    pub(crate) fn cap(&self, slot: u64) -> Option<u64> {
+        (self.start == PENDING && (CAPPED..=PENDING).contains(&slot))
+            .then(|| if slot == PENDING { IDLE } else { slot - CAPPED })
+    }
 }
 
-/// A delay too long to count, some 584 years, never ends.
+/// A delay too long to count, some 580 years, never ends.
 #[inline]
-pub fn countdown(delay: Duration) -> u64 {
+pub(crate) fn countdown(delay: Duration) -> u64 {
     match u64::try_from(delay.as_nanos()) {
-        Ok(nanos) if nanos < PENDING => nanos,
+        Ok(nanos) if nanos < CAPPED => nanos,
         _ => IDLE,
     }
 }
 
-/// Starts the timers of all active states.
+/// Starts the timers of those of these states that are active.
 #[inline]
-pub(crate) fn restart<M: Storage>(machine: &mut M) {
+pub fn start<M: Storage>(machine: &mut M, states: Range<usize>) {
     for timer in M::TIMERS {
-        if machine.is_in(timer.state) {
+        if states.contains(&timer.state.index()) && machine.is_in(timer.state) {
             M::timers_mut(machine)[timer.slot] = timer.start;
         }
     }
 }
 
 #[inline]
+pub(crate) fn restart<M: Storage>(machine: &mut M) {
+    start(machine, 0..usize::MAX);
+}
+
+/// Gives the timer of an active state its delay, if it waits for one.
+#[inline]
+pub fn evaluate<M: Engine<C>, C: ?Sized>(machine: &mut M, timer: usize, context: &mut C) {
+    let row = &M::TIMERS[timer];
+    if let Some(cap) = row.cap(M::timers(machine)[row.slot]) {
+        M::timers_mut(machine)[row.slot] = countdown(M::delay(machine, timer, context)).min(cap);
+    }
+}
+
+/// A delay still waits after `from_state`, a load, or a panic in an entry hook.
+#[inline]
 pub(super) fn evaluate_pending<M: Engine<C>, C: ?Sized>(machine: &mut M, context: &mut C) {
-    while let Some(timer) = first_showing(machine, PENDING) {
-        let delay = countdown(M::delay(machine, timer, context));
-        M::timers_mut(machine)[M::TIMERS[timer].slot] = delay;
+    if M::HAS_DELAY_EXPRESSIONS
+        && M::timers(machine)
+            .iter()
+            .any(|left| (CAPPED..=PENDING).contains(left))
+    {
+        for (timer, row) in M::TIMERS.iter().enumerate() {
+            if machine.is_in(row.state) {
+                evaluate(machine, timer, context);
+            }
+        }
     }
 }
 
@@ -72,31 +98,26 @@ pub(super) fn advance<M: Storage>(machine: &mut M, share: Duration) {
 }
 
 #[inline]
-pub(super) fn due<M: Storage>(machine: &mut M) -> Option<usize> {
-    first_showing(machine, 0)
-}
-
-#[inline]
 pub(super) fn spend<M: Storage>(machine: &mut M, timer: usize) {
     M::timers_mut(machine)[M::TIMERS[timer].slot] = IDLE;
 }
 
-/// The first timer of an active state whose slot holds `value`.
+/// The first timer of an active state that has run out.
 #[inline]
-fn first_showing<M: Storage>(machine: &mut M, value: u64) -> Option<usize> {
+pub(super) fn due<M: Storage>(machine: &mut M) -> Option<usize> {
     // A plain scan: `contains` is tuned for long slices, and this one has a slot or two.
     #[allow(clippy::manual_contains)]
-    if !M::timers(machine).iter().any(|&left| left == value) {
+    if !M::timers(machine).iter().any(|&left| left == 0) {
         return None;
     }
     let found = M::TIMERS
         .iter()
-        .position(|timer| M::timers(machine)[timer.slot] == value && machine.is_in(timer.state));
+        .position(|timer| M::timers(machine)[timer.slot] == 0 && machine.is_in(timer.state));
     if found.is_none() {
         // The state that set it was overwritten through `state_mut`.
-        let stale = M::timers_mut(machine).iter_mut();
-        stale
-            .filter(|left| **left == value)
+        M::timers_mut(machine)
+            .iter_mut()
+            .filter(|left| **left == 0)
             .for_each(|left| *left = IDLE);
     }
     found

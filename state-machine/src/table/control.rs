@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use super::{Table, TableState};
 use crate::controller::{Sealed, Settings};
+use crate::support::Observer;
 use crate::{Controllable, ControllableWith, Controller, ControllerBuilder, Outcome, Refusal};
 
 impl Controller<Table> {
@@ -92,7 +93,7 @@ impl ControllableWith<()> for Table {
         cursor: &mut TableState,
         again: bool,
         (): &mut (),
-        _: impl FnMut(TableState, TableState),
+        _: impl Observer<TableState>,
     ) -> Outcome<TableState> {
         if again {
             *cursor = self.initial();
@@ -105,11 +106,11 @@ impl ControllableWith<()> for Table {
         cursor: &mut TableState,
         name: &str,
         (): &mut (),
-        mut observer: impl FnMut(TableState, TableState),
+        mut observer: impl Observer<TableState>,
     ) -> Result<Outcome<TableState>, Refusal<TableState>> {
         let outcome = cursor.change_state_by_name(self, name)?;
         if let Outcome::Changed { from, to } = &outcome {
-            observer(from.clone(), to.clone());
+            observer.moved(from.clone(), to.clone());
         }
         Ok(outcome)
     }

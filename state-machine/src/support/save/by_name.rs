@@ -7,12 +7,12 @@ use alloc::string::String;
 use core::fmt;
 use core::marker::PhantomData;
 
-use serde::de::value::StrDeserializer;
-use serde::de::{self, DeserializeSeed, EnumAccess, SeqAccess, Visitor};
+use serde::de::value::{MapAccessDeserializer, StrDeserializer};
+use serde::de::{self, DeserializeSeed, EnumAccess, MapAccess, SeqAccess, Visitor};
 use serde::ser::{self, Impossible};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::removed_state;
+use super::errors::removed_state;
 
 const NOT_AN_ENUM: &str = "states must keep serde's default enum representation";
 
@@ -30,11 +30,21 @@ pub fn load_by_name<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     input: D,
 ) -> Result<T, D::Error> {
     let seed = Seed(None, PhantomData);
-    if input.is_human_readable() {
+    if is_buffered::<D>() {
+        input.deserialize_any(seed)
+    } else if input.is_human_readable() {
         seed.deserialize(input)
     } else {
         input.deserialize_tuple(2, seed)
     }
+}
+
+/// For a tagged, untagged or flattened type, serde first reads the input into a buffer. That always
+/// claims to be human-readable, whatever wrote it, and only its type's name tells it from a format.
+/// It knows its own shape, though, so either form can be read from it.
+fn is_buffered<D>() -> bool {
+    let name = core::any::type_name::<D>();
+    name.contains("::ContentDeserializer<") || name.contains("::ContentRefDeserializer<")
 }
 
 pub(super) struct ByName<'a, T>(pub &'a T);
@@ -69,6 +79,14 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Seed<T> {
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a state's name and its value")
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<T, E> {
+        self.deserialize(StrDeserializer::new(name))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, variant: A) -> Result<T, A::Error> {
+        self.deserialize(MapAccessDeserializer::new(variant))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut pair: A) -> Result<T, A::Error> {

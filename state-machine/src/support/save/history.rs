@@ -7,7 +7,9 @@ use core::iter::successors;
 
 use serde::{Deserialize, Serialize, de};
 
-use super::{List, Load, damaged, known};
+use super::errors::damaged;
+use super::list::List;
+use super::traits::{Load, known};
 use crate::StateId;
 use crate::chart::{Kind, State};
 use crate::support::{Storage, described};

@@ -11,22 +11,12 @@ use serde::de::{self, SeqAccess, Visitor};
 use serde::ser::SerializeTuple;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::by_name::{ByName, Loaded};
-use super::{Load, Save, damaged, known};
+use super::errors::damaged;
+use super::traits::{Load, PAIR, Reader, Save, Writer, known};
 use crate::StateId;
 use crate::support::described;
 
-const PAIR: &str = "a state's name and its value";
-
 pub(super) struct KeptRef<'a, M: Save>(pub &'a M::Target);
-
-pub struct Writer<'a, W>(&'a mut W);
-
-impl<W: SerializeTuple> Writer<'_, W> {
-    pub fn write(self, value: &impl Serialize) -> Result<(), W::Error> {
-        self.0.serialize_element(&ByName(value))
-    }
-}
 
 impl<M: Save> Serialize for KeptRef<'_, M> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -38,15 +28,6 @@ impl<M: Save> Serialize for KeptRef<'_, M> {
 }
 
 pub(super) struct KeptValue<M: Load>(pub M::Target);
-
-pub struct Reader<'a, A>(&'a mut A);
-
-impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
-    pub fn read<T: Deserialize<'de>>(self) -> Result<T, A::Error> {
-        let value = self.0.next_element::<Loaded<T>>()?;
-        Ok(value.ok_or_else(|| de::Error::invalid_length(1, &PAIR))?.0)
-    }
-}
 
 impl<'de, M: Load> Deserialize<'de> for KeptValue<M> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

@@ -2,12 +2,15 @@
 
 use alloc::borrow::Cow;
 use alloc::collections::BTreeSet;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize, de};
 
-use super::{List, Load, damaged, known};
-use crate::support::timers::{IDLE, PENDING, TimerRow, restart};
+use super::errors::{damaged, shortened};
+use super::list::List;
+use super::traits::{Load, known};
+use crate::support::timers::{CAPPED, IDLE, PENDING, TimerRow, countdown, restart};
 use crate::support::{Storage, described};
 use crate::{Machine, StateId};
 
@@ -37,11 +40,15 @@ pub(super) fn save_timers<M: Storage>(machine: &M) -> List<SavedTimer> {
     active
         .map(|row| (row, M::timers(machine)[row.slot]))
         .filter(|&(_, left)| left != PENDING)
-        .map(|(row, left)| SavedTimer {
-            state: row.state.name().into(),
-            after: row.text.into(),
-            // After `state_mut` has put another state in place, the slot may hold a longer delay.
-            left_ns: (left != IDLE).then_some(left.min(row.start)),
+        .map(|(row, left)| {
+            // A timer that still waits to be capped has no key, so that it loads as retuned again.
+            let (key, left) = row.cap(left).map_or((row.key, left), |left| ("", left));
+            SavedTimer {
+                state: row.state.name().into(),
+                after: key.into(),
+                // After `state_mut` has put another state in place, the slot may hold a longer delay.
+                left_ns: (left != IDLE).then_some(left.min(row.start)),
+            }
         })
         .collect()
 }
@@ -53,17 +60,28 @@ pub(super) fn load_timers<M: Load, E: de::Error>(
     saved: &[SavedTimer],
 ) -> Result<(), E> {
     restart(machine);
-    let active = M::TIMERS.iter().filter(|row| machine.is_in(row.state));
-    let mut unmatched: Vec<&TimerRow<M::Id>> = active.collect();
+    let active = M::TIMERS
+        .iter()
+        .enumerate()
+        .filter(|(_, row)| machine.is_in(row.state));
+    let mut unmatched: Vec<(usize, &TimerRow<M::Id>)> = active.collect();
     let mut take = |fits: &dyn Fn(&TimerRow<M::Id>) -> bool| {
-        let position = unmatched.iter().position(|row| fits(row))?;
+        let position = unmatched.iter().position(|(_, row)| fits(row))?;
         Some(unmatched.remove(position))
     };
+    let mut seen = BTreeSet::new();
     let mut retuned = Vec::new();
     for timer in saved {
         let state = timed_state(machine, &timer.state)?;
-        let row = take(&|row| row.state == state && same_text(row.text, &timer.after));
-        let delay = row.map_or(PENDING, |row| row.start);
+        let key = without_spaces(&timer.after);
+        let row = take(&|row| row.state == state && without_spaces(row.key) == key);
+        if !key.is_empty() && !seen.insert((state, key)) {
+            return Err(damaged(format_args!(
+                "it has the timer `after({})` of `{state}` twice",
+                shortened(&timer.after)
+            )));
+        }
+        let delay = row.map_or(PENDING, |(_, row)| row.start);
         if timer
             .left_ns
             .is_some_and(|left| left > delay || left >= PENDING)
@@ -72,14 +90,25 @@ pub(super) fn load_timers<M: Load, E: de::Error>(
             return Err(damaged(cause));
         }
         match row {
-            Some(row) => M::timers_mut(machine)[row.slot] = timer.left_ns.unwrap_or(IDLE),
+            Some((id, row)) if row.start == PENDING => {
+                let delay = M::constant_delay(id).map_or(IDLE, countdown);
+                M::timers_mut(machine)[row.slot] = timer
+                    .left_ns
+                    .filter(|&left| left < CAPPED)
+                    .map_or(IDLE, |left| left.min(delay));
+            }
+            Some((_, row)) => M::timers_mut(machine)[row.slot] = timer.left_ns.unwrap_or(IDLE),
             None => retuned.push((state, timer.left_ns)),
         }
     }
     for (state, left) in retuned {
         // One that had fired starts afresh, since the new rule may be the state's only way out.
-        if let (Some(row), Some(left)) = (take(&|row| row.state == state), left) {
-            M::timers_mut(machine)[row.slot] = left.min(row.start);
+        if let (Some((_, row)), Some(left)) = (take(&|row| row.state == state), left) {
+            M::timers_mut(machine)[row.slot] = if row.start == PENDING {
+                CAPPED.saturating_add(left).min(PENDING)
+            } else {
+                left.min(row.start)
+            };
         }
     }
     Ok(())
@@ -96,9 +125,8 @@ fn timed_state<M: Load, E: de::Error>(machine: &M, name: &str) -> Result<M::Id, 
     )))
 }
 
-fn same_text(left: &str, right: &str) -> bool {
-    let solid = |letter: &char| !letter.is_whitespace();
-    left.chars().filter(solid).eq(right.chars().filter(solid))
+fn without_spaces(text: &str) -> String {
+    text.split_whitespace().collect()
 }
 
 pub(super) fn save_clocks<M: Storage>(machine: &M) -> List<SavedClock> {

@@ -2,25 +2,35 @@
 
 mod random;
 mod random_states;
+mod random_twists;
 mod source;
 
 use std::ops::Range;
 
 pub use random::Style;
+pub use random_twists::{ENTERED, EXITED, FIELD_VALUES, FIRED};
 pub use source::Line;
 
 pub const ROOT: usize = 0;
 
 /// The seeds to try: `count` of them, times `REFERENCE_SCALE`. `REFERENCE_BATCH` moves on to others.
 pub fn seeds(count: u64) -> Range<u64> {
-    let number = |name| {
-        let text = std::env::var(name).ok()?;
-        let number = text.parse::<u64>();
-        Some(number.unwrap_or_else(|_| panic!("{name} must be a whole number")))
-    };
-    let count = count * number("REFERENCE_SCALE").unwrap_or(1);
-    let first = count * number("REFERENCE_BATCH").unwrap_or(0);
+    batch(count * setting("REFERENCE_SCALE").unwrap_or(1))
+}
+
+/// The seeds of the charts that are held against their own proofs. `PROMISE_TABLES` sets how many.
+pub fn promise_seeds() -> Range<u64> {
+    batch(setting("PROMISE_TABLES").unwrap_or(60))
+}
+
+fn batch(count: u64) -> Range<u64> {
+    let first = count * setting("REFERENCE_BATCH").unwrap_or(0);
     first..first + count
+}
+
+fn setting(name: &str) -> Option<u64> {
+    let number = std::env::var(name).ok()?.parse::<u64>();
+    Some(number.unwrap_or_else(|_| panic!("{name} must be a whole number")))
 }
 
 #[derive(Clone, Debug, Default)]
@@ -34,6 +44,12 @@ pub struct Chart {
     pub claims: Vec<Claim>,
     pub allows_self_transitions: bool,
     pub allowed_lints: Vec<&'static str>,
+    /// The largest value of each variable. Variable 0 is called `v0`, and starts at 0.
+    pub vars: Vec<i32>,
+    /// The events that only `then` can raise.
+    pub internal: Vec<usize>,
+    /// The events whose number travels as the length of a slice.
+    pub slices: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,6 +92,8 @@ pub struct Rule {
     pub sources: Vec<usize>,
     /// Empty for a rule that permits `change_state`.
     pub causes: Vec<Cause>,
+    /// The value that the field of its one source must have: a pattern that can fail.
+    pub field_test: Option<u32>,
     pub guard: Option<Code>,
     pub effect: Effect,
     pub body: Body,
@@ -108,10 +126,25 @@ pub enum Effect {
 
 #[derive(Clone, Debug, Default)]
 pub struct Body {
+    pub sets: Vec<Set>,
     pub action: Option<Code>,
     /// Events and their numbers.
     pub raises: Vec<(usize, u32)>,
 }
+
+#[derive(Clone, Copy, Debug)]
+pub enum Set {
+    To(usize, i32),
+    Add(usize, i32),
+    /// `set a = b - a + 1`
+    Difference(usize, usize),
+    /// To a number that the game chooses.
+    Opaque(usize),
+}
+
+/// A variable, a sign such as `<=`, and a number.
+#[derive(Clone, Copy, Debug)]
+pub struct VarTest(pub usize, pub &'static str, pub i32);
 
 /// A call that reports its id and what it read.
 #[derive(Clone, Debug)]
@@ -120,6 +153,8 @@ pub struct Code {
     pub reads: Vec<Read>,
     /// Stands before the call, in a guard.
     pub test: Option<StateTest>,
+    /// Stands before that, and `&&`.
+    pub var_test: Option<VarTest>,
 }
 
 /// `is_in!(S) && call` and its kin, which a proof has to read.
@@ -162,15 +197,37 @@ pub enum Moment {
 pub struct Hook {
     pub moment: Moment,
     pub states: Vec<usize>,
+    /// If there are any, the hook is for these values of the field of its one state.
+    pub field_tests: Vec<u32>,
     pub body: Body,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum Claim {
     NeverBoth(usize, usize),
-    NeverAfter { later: usize, earlier: usize },
-    OnlyAfter { later: usize, earlier: usize },
+    /// `never !S & v0 > 1`, or without the `!`.
+    NeverWith(StateTest, VarTest),
+    NeverAfter {
+        later: usize,
+        earlier: usize,
+    },
+    OnlyAfter {
+        later: usize,
+        earlier: usize,
+    },
     AlwaysReachable(usize),
+}
+
+impl VarTest {
+    pub fn holds(self, vars: &[i32]) -> bool {
+        let Self(var, sign, number) = self;
+        match sign {
+            "<" => vars[var] < number,
+            ">=" => vars[var] >= number,
+            "==" => vars[var] == number,
+            _ => vars[var] != number,
+        }
+    }
 }
 
 impl Target {
@@ -217,6 +274,27 @@ impl Chart {
 
     pub fn leaves(&self) -> impl Iterator<Item = usize> {
         self.ids().filter(|&state| self.is_leaf(state))
+    }
+
+    pub fn public_events(&self) -> impl Iterator<Item = usize> {
+        (0..self.events.len()).filter(|event| !self.internal.contains(event))
+    }
+
+    /// The root and each child of a parallel state.
+    pub fn regions(&self) -> impl Iterator<Item = usize> {
+        (0..self.states.len()).filter(|&state| self.region_of(state) == state)
+    }
+
+    pub fn region_of(&self, state: usize) -> usize {
+        let is_region = |&at: &usize| self.states[self.states[at].parent].kind == Kind::Parallel;
+        self.lineage(state).find(is_region).unwrap_or(ROOT)
+    }
+
+    /// The leaves and parallel states that the region's enum can hold.
+    pub fn variants(&self, region: usize) -> impl Iterator<Item = usize> {
+        self.ids().filter(move |&state| {
+            self.region_of(state) == region && self.states[state].kind != Kind::Group
+        })
     }
 
     /// Whether it is a top-level `final` state.

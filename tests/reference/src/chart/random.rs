@@ -26,6 +26,11 @@ pub enum Style {
     Nested,
     /// Is `Runnable` but for its claims, which may be false.
     Claiming,
+    /// Is `Claiming`, with what the interpreter leaves out: variables, internal events, slices, and
+    /// patterns on the fields of states.
+    Twisted,
+    /// Has claims, variables and internal events, and nothing that is hard to say in Promela.
+    Promela,
 }
 
 #[derive(Clone, Copy)]
@@ -60,11 +65,23 @@ impl Chart {
     pub fn random(seed: u64, style: Style) -> Self {
         let mut rng = Rng::with_seed(seed).fork();
         let mut features = rng.u32(..) | rng.u32(..);
-        if style != Style::Runnable {
+        if style == Style::Promela {
+            features = [
+                Feature::Parallel,
+                Feature::Initial,
+                Feature::Then,
+                Feature::Always,
+            ]
+            .map(|it| 1 << it as u32)
+            .iter()
+            .sum();
+        } else if style == Style::Twisted {
+            features = features & !(1 << Feature::Queries as u32) | 1 << Feature::Parallel as u32;
+        } else if style != Style::Runnable {
             features &= !(1 << Feature::Data as u32 | 1 << Feature::Queries as u32);
             features &= rng.u32(..) | rng.u32(..) | 1 << Feature::Parallel as u32;
         }
-        if rng.u8(..8) == 0 {
+        if rng.u8(..8) == 0 && style != Style::Promela {
             // A table that runs no code is compiled in a way of its own.
             features &= 1 << Feature::Final as u32
                 | 1 << Feature::Initial as u32
@@ -78,16 +95,21 @@ impl Chart {
             size: rng
                 .u8(3..if style == Style::Runnable { 14 } else { 8 })
                 .into(),
-            is_sound: matches!(style, Style::Runnable | Style::Claiming),
+            is_sound: !matches!(style, Style::Flat | Style::Nested),
             features,
             codes: 0,
             rng,
         };
         maker.add_states();
         maker.add_behaviour();
-        if style == Style::Claiming {
+        if maker.is_sound && style != Style::Runnable {
             maker.add_claims();
             maker.add_state_tests();
+        }
+        match style {
+            Style::Twisted => maker.add_twists(),
+            Style::Promela => maker.add_vars(),
+            _ => {}
         }
         maker.chart
     }
@@ -102,11 +124,11 @@ impl Maker {
         self.features >> feature as u32 & 1 == 1 && self.chance(percent)
     }
 
-    fn any_state(&mut self) -> usize {
+    pub fn any_state(&mut self) -> usize {
         self.rng.usize(self.chart.ids())
     }
 
-    fn any_event(&mut self) -> usize {
+    pub fn any_event(&mut self) -> usize {
         self.rng.usize(..self.chart.events.len())
     }
 
@@ -133,6 +155,7 @@ impl Maker {
             self.chart.rules.push(Rule {
                 sources: Vec::new(),
                 causes: vec![Cause::AnyEvent],
+                field_test: None,
                 guard: None,
                 effect: Effect::Ignore,
                 body: Body::default(),
@@ -244,6 +267,7 @@ impl Maker {
         self.chart.rules.push(Rule {
             sources,
             causes,
+            field_test: None,
             guard,
             effect,
             body,
@@ -291,7 +315,7 @@ impl Maker {
         Effect::Go { targets, reenter }
     }
 
-    fn code(&mut self, reads: &[Read]) -> Code {
+    pub fn code(&mut self, reads: &[Read]) -> Code {
         let mut reads = reads.to_vec();
         if self.uses(Feature::Queries, 25) {
             reads.push(Read::IsIn(self.any_state()));
@@ -305,6 +329,7 @@ impl Maker {
             id,
             reads,
             test: None,
+            var_test: None,
         }
     }
 
@@ -330,7 +355,11 @@ impl Maker {
         while self.uses(Feature::Then, 12) {
             raises.push((self.any_event(), self.rng.u32(..2)));
         }
-        Body { action, raises }
+        Body {
+            sets: Vec::new(),
+            action,
+            raises,
+        }
     }
 
     fn add_hooks(&mut self) {
@@ -360,6 +389,7 @@ impl Maker {
                     self.chart.hooks.push(Hook {
                         moment,
                         states,
+                        field_tests: Vec::new(),
                         body,
                     });
                 }

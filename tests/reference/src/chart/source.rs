@@ -3,8 +3,13 @@
 use std::fmt::{self, Display};
 
 use super::{
-    Body, Cause, Chart, Claim, Code, Delay, Effect, Hook, Kind, Moment, ROOT, Read, Rule, Target,
+    Body, Cause, Chart, Claim, Code, Delay, Effect, Hook, Kind, Moment, ROOT, Read, Rule, Set,
+    StateTest, Target, VarTest,
 };
+
+/// Random rules do all the things that these warn of.
+const WARNINGS: &str = "#[allow(state_machine::resets_region, state_machine::ignored_in_one_region, state_machine::spent_timer, \
+ state_machine::skipped_action, state_machine::var_out_of_range)]";
 
 /// What a line of the table declares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +29,21 @@ impl Display for Chart {
 }
 
 impl Chart {
+    /// What stands between the macro's braces.
+    pub fn table(&self) -> String {
+        let text = self.to_string();
+        text[text.find('{').unwrap() + 1..text.rfind('}').unwrap()].to_owned()
+    }
+
+    /// The payload with this number, as an expression.
+    pub fn payload(&self, event: usize, number: impl Display) -> String {
+        match (self.events[event], self.slices.contains(&event)) {
+            (false, _) => String::new(),
+            (true, false) => format!("({number})"),
+            (true, true) => format!("(&[[0]][..{number} as usize])"),
+        }
+    }
+
     pub fn lines(&self) -> Vec<(Line, String)> {
         let other = |text: &str| (Line::Other, text.to_owned());
         let mut lines = vec![other("state_machine::state_machine! {")];
@@ -32,7 +52,16 @@ impl Chart {
             let names = joined(names.map(|lint| format!("state_machine::{lint}")), ", ");
             lines.push(other(&format!("#[allow({names})]")));
         }
+        lines.push(other(WARNINGS));
         lines.push(other("pub machine M; context rig: Rig;"));
+        if !self.vars.is_empty() {
+            let vars = self
+                .vars
+                .iter()
+                .enumerate()
+                .map(|(var, max)| format!("v{var}: i32 = 0 in 0..={max}"));
+            lines.push(other(&format!("vars {{ {} }}", joined(vars, ", "))));
+        }
         if self.allows_self_transitions {
             lines.push(other("allow_self_transitions;"));
         }
@@ -40,8 +69,20 @@ impl Chart {
         self.write_children(ROOT, &mut lines);
         lines.push(other("} events {"));
         for (event, &has_payload) in self.events.iter().enumerate() {
-            let payload = if has_payload { "(u32)" } else { "" };
-            lines.push((Line::Event(event), format!("  E{event}{payload},")));
+            let payload = match (has_payload, self.slices.contains(&event)) {
+                (false, _) => "",
+                (true, false) => "(u32)",
+                (true, true) => "(&'static [[u32; 1]])",
+            };
+            let internal = if self.internal.contains(&event) {
+                "internal "
+            } else {
+                ""
+            };
+            lines.push((
+                Line::Event(event),
+                format!("  {internal}E{event}{payload},"),
+            ));
         }
         lines.push(other("} transitions {"));
         let rules = self.rules.iter().enumerate();
@@ -105,9 +146,9 @@ impl Chart {
         let values = rule.targets().iter().flat_map(|target| &target.value);
         let codes = rule.guard.iter().chain(&rule.body.action).chain(values);
         let reads: Vec<Read> = codes.flat_map(|code| code.reads.clone()).collect();
-        let mut words = vec![patterns(&rule.sources, &reads)];
+        let mut words = vec![patterns(&rule.sources, &reads, rule.field_test.as_slice())];
         if !rule.causes.is_empty() {
-            let causes = rule.causes.iter().map(|&it| cause(it, &reads));
+            let causes = rule.causes.iter().map(|&it| self.cause(it, &reads));
             words.push(format!("+ {}", joined(causes, " | ")));
         }
         words.extend(rule.guard.iter().map(guard));
@@ -124,8 +165,7 @@ impl Chart {
                 });
             }
         }
-        words.extend(rule.body.action.is_some().then(|| "do".to_owned()));
-        words.extend(self.body(&rule.body, "run"));
+        words.extend(self.body(&rule.body, "do ", "run"));
         format!("  {},", words.join(" "))
     }
 
@@ -137,20 +177,47 @@ impl Chart {
             Moment::Update => ("update(dt)", "watch"),
         };
         let reads = hook.body.action.as_ref().map_or(&[][..], |it| &it.reads);
-        let body = self.body(&hook.body, method).join(" ");
-        format!("  {moment} {} => {body},", patterns(&hook.states, reads))
+        let keyword = if hook.body.sets.is_empty() { "" } else { "do " };
+        let body = self.body(&hook.body, keyword, method).join(" ");
+        format!(
+            "  {moment} {} => {body},",
+            patterns(&hook.states, reads, &hook.field_tests)
+        )
     }
 
-    fn body(&self, body: &Body, method: &str) -> Vec<String> {
-        let action = body.action.iter().map(|action| call(method, action));
-        let raises = body.raises.iter().map(|&(event, payload)| {
-            if self.events[event] {
-                format!("then E{event}({payload})")
-            } else {
-                format!("then E{event}")
-            }
+    fn body(&self, body: &Body, keyword: &str, method: &str) -> Vec<String> {
+        let sets = body.sets.iter().map(|&set| match set {
+            Set::To(var, number) => format!("set v{var} = {number}"),
+            Set::Add(var, number) if number < 0 => format!("set v{var} -= {}", -number),
+            Set::Add(var, number) => format!("set v{var} += {number}"),
+            Set::Difference(var, other) => format!("set v{var} = v{other} - v{var} + 1"),
+            Set::Opaque(var) => format!("set v{var} = rig.number({})", self.vars[var]),
         });
-        action.chain(raises).collect()
+        let action = body
+            .action
+            .iter()
+            .map(|action| format!("{keyword}{}", call(method, action)));
+        let raises = body
+            .raises
+            .iter()
+            .map(|&(event, number)| format!("then E{event}{}", self.payload(event, number)));
+        sets.chain(action).chain(raises).collect()
+    }
+
+    fn cause(&self, cause: Cause, reads: &[Read]) -> String {
+        match cause {
+            Cause::Event(event) if reads.contains(&Read::Payload) => format!("E{event}(n)"),
+            Cause::Event(event) => format!("E{event}"),
+            Cause::EventOf(event, number) if self.slices.contains(&event) => {
+                format!("E{event}([{}])", "_".repeat(number as usize))
+            }
+            Cause::EventOf(event, number) => format!("E{event}({number})"),
+            Cause::AnyEvent => "_".to_owned(),
+            Cause::Always => "always".to_owned(),
+            Cause::Done => "done".to_owned(),
+            Cause::After(Delay::Millis(millis)) => format!("after({millis}ms)"),
+            Cause::After(Delay::Computed(id)) => format!("after(rig.delay({id}))"),
+        }
     }
 }
 
@@ -158,38 +225,34 @@ fn joined(parts: impl Iterator<Item = String>, joint: &str) -> String {
     parts.collect::<Vec<_>>().join(joint)
 }
 
-fn patterns(states: &[usize], reads: &[Read]) -> String {
+fn patterns(states: &[usize], reads: &[Read], field_tests: &[u32]) -> String {
     let binds = reads.contains(&Read::Field) || reads.contains(&Read::BumpedField);
     match states {
         [] => "_".to_owned(),
+        [state] if !field_tests.is_empty() => joined(
+            field_tests
+                .iter()
+                .map(|value| format!("S{state} {{ v: {value} }}")),
+            " | ",
+        ),
         [state] if binds => format!("S{state} {{ v }}"),
         _ => joined(states.iter().map(|state| format!("S{state}")), " | "),
     }
 }
 
-fn cause(cause: Cause, reads: &[Read]) -> String {
-    match cause {
-        Cause::Event(event) if reads.contains(&Read::Payload) => format!("E{event}(n)"),
-        Cause::Event(event) => format!("E{event}"),
-        Cause::EventOf(event, number) => format!("E{event}({number})"),
-        Cause::AnyEvent => "_".to_owned(),
-        Cause::Always => "always".to_owned(),
-        Cause::Done => "done".to_owned(),
-        Cause::After(Delay::Millis(millis)) => format!("after({millis}ms)"),
-        Cause::After(Delay::Computed(id)) => format!("after(rig.delay({id}))"),
-    }
-}
-
 fn guard(code: &Code) -> String {
     let call = call("ask", code);
-    let Some(test) = code.test else {
-        return format!("if {call}");
-    };
-    let not = if test.is_negated { "!" } else { "" };
-    let rest = test
-        .joint
-        .map_or(String::new(), |joint| format!(" {joint} {call}"));
-    format!("if {not}is_in!(S{}){rest}", test.state)
+    let rest = code.test.map_or(call.clone(), |test| {
+        let not = if test.is_negated { "!" } else { "" };
+        let rest = test
+            .joint
+            .map_or(String::new(), |joint| format!(" {joint} {call}"));
+        format!("{not}is_in!(S{}){rest}", test.state)
+    });
+    match code.var_test {
+        Some(VarTest(var, sign, number)) => format!("if v{var} {sign} {number} && ({rest})"),
+        None => format!("if {rest}"),
+    }
 }
 
 fn call(method: &str, code: &Code) -> String {
@@ -207,6 +270,17 @@ fn call(method: &str, code: &Code) -> String {
 fn claim(claim: Claim) -> String {
     match claim {
         Claim::NeverBoth(one, other) => format!("  never S{one} & S{other},"),
+        Claim::NeverWith(
+            StateTest {
+                state, is_negated, ..
+            },
+            VarTest(var, sign, number),
+        ) => {
+            format!(
+                "  never {}S{state} & v{var} {sign} {number},",
+                if is_negated { "!" } else { "" }
+            )
+        }
         Claim::NeverAfter { later, earlier } => format!("  never S{later} after S{earlier},"),
         Claim::OnlyAfter { later, earlier } => format!("  S{later} only after S{earlier},"),
         Claim::AlwaysReachable(state) => format!("  always reachable S{state},"),

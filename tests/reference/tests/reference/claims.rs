@@ -2,48 +2,66 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use reference::chart::{Chart, Claim, Line, Style, seeds};
+use reference::chart::{Chart, Claim, Style, seeds};
+use state_machine_compiler::run::Run;
+use state_machine_compiler::{Method, Verdict, verdicts};
 
-use crate::diagnostics::{Diagnostic, diagnose, states_in};
 use crate::explore::{Graph, Timers};
 use crate::findings::Findings;
 
 #[test]
 fn verify_agrees_with_brute_force() {
     let mut findings = Findings::default();
-    let mut cases = Vec::new();
     for seed in seeds(80) {
         let chart = Chart::random(seed, Style::Claiming);
         let graph = Graph::of(&chart, Timers::Ordered);
-        if graph.is_whole {
-            cases.push((seed, chart, graph));
-        }
-    }
-    let tables: Vec<_> = cases.iter().map(|(_, chart, _)| chart.lines()).collect();
-    for ((seed, chart, graph), errors) in cases.iter().zip(diagnose("claims", &tables)) {
-        findings.reach("a chart", true);
-        if let Err(problem) = judge(chart, graph, &errors, &mut findings) {
-            findings.fail(*seed, chart, &problem);
+        findings.reach("a chart", graph.is_whole);
+        if graph.is_whole
+            && let Err(problem) = judge(&chart, &graph, &mut findings)
+        {
+            findings.fail(seed, chart, &problem);
         }
     }
     findings.conclude();
 }
 
-fn judge(
-    chart: &Chart,
-    graph: &Graph,
-    errors: &[Diagnostic],
-    findings: &mut Findings,
-) -> Result<(), String> {
-    if let Some(error) = errors
-        .iter()
-        .find(|it| !it.message.contains("does not hold"))
-    {
-        return Err(format!("unexpected {error:?}"));
+#[test]
+fn diagrams_on_a_slice_agree_with_listing_the_whole_chart() {
+    let mut findings = Findings::default();
+    for seed in seeds(60) {
+        let chart = Chart::random(seed, Style::Twisted);
+        let [plain, diagrams] = [Method::Plain, Method::Diagrams]
+            .map(|method| verdicts(chart.table().parse().unwrap(), method).unwrap());
+        for ((claim, plain), diagrams) in chart.claims.iter().zip(plain).zip(diagrams) {
+            let length = |verdict: &Verdict| match verdict {
+                Verdict::Holds(_) => Ok(None),
+                Verdict::Broken(counterexample) => Ok(Some(counterexample.run.rounds.len())),
+                Verdict::TooLarge(..) => Err(()),
+            };
+            if length(&plain).is_ok() && length(&plain) != length(&diagrams) {
+                findings.fail(seed, &chart, &format!("{claim:?}\n{plain:?}\n{diagrams:?}"));
+            }
+            findings.reach("a claim that holds", length(&plain) == Ok(None));
+            findings.reach(
+                "a long run",
+                length(&plain).is_ok_and(|length| length > Some(3)),
+            );
+        }
     }
-    for (index, &claim) in chart.claims.iter().enumerate() {
-        let error = errors.iter().find(|error| error.line == Line::Claim(index));
-        let shown = error.map(|error| run_in(&error.message));
+    findings.conclude();
+}
+
+fn judge(chart: &Chart, graph: &Graph, findings: &mut Findings) -> Result<(), String> {
+    let verdicts = verdicts(chart.table().parse().unwrap(), Method::Fitting).unwrap();
+    for (&claim, error) in chart.claims.iter().zip(verdicts) {
+        let shown = match &error {
+            // The interpreter's search has no clock. The compiled machines answer for these.
+            Verdict::Broken(counterexample) => {
+                Some(leaves_along(&counterexample.run)).filter(|_| !counterexample.is_by_timing)
+            }
+            Verdict::Holds(_) => None,
+            Verdict::TooLarge(..) => return Err(format!("{claim:?}: {error:?}")),
+        };
         let along = |run| Search { chart, graph, run }.shortest_breach(claim);
         let wanted = along(None);
         if shown.as_ref().map(|run| run.len() - 1) != wanted {
@@ -60,12 +78,17 @@ fn judge(
     Ok(())
 }
 
-/// The active leaves at each point of the run that lies between a message's first and last lines.
-fn run_in(message: &str) -> Vec<Vec<usize>> {
-    let (run, _advice) = message.rsplit_once('\n').unwrap();
-    let (_claim, run) = run.split_once('\n').unwrap();
-    let leaves = |stop: &str| states_in(stop.split("--").next().unwrap()).collect();
-    run.split("-->").map(leaves).collect()
+fn leaves_along(run: &Run) -> Vec<Vec<usize>> {
+    let numbers = |leaves: &[String]| {
+        leaves
+            .iter()
+            .map(|name| name[1..].parse().unwrap())
+            .collect()
+    };
+    run.rounds
+        .iter()
+        .map(|round| numbers(&round.leaves))
+        .collect()
 }
 
 struct Search<'a> {
@@ -78,7 +101,8 @@ struct Search<'a> {
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Visit {
     at: usize,
-    from: Option<usize>,
+    /// The node and the position of the step that led here.
+    by: Option<(usize, usize)>,
     /// Whether the watched state was active earlier in the run.
     was_active: bool,
 }
@@ -93,9 +117,12 @@ impl Search<'_> {
             Claim::NeverBoth(one, other) => self.search(None, |visit| {
                 rests(visit.at) && is_in(visit.at, one) && is_in(visit.at, other)
             }),
+            Claim::NeverWith(..) => unreachable!("these charts have no variables"),
             // A state that the machine only passes through counts if it is entered afterwards.
             Claim::NeverAfter { later, earlier } => self.search(Some(earlier), |visit| {
-                let is_entered = visit.from.is_some_and(|from| !is_in(from, later));
+                let is_entered = visit.by.is_some_and(|(from, step)| {
+                    graph.steps[from][step].facts.entered.contains(&later)
+                });
                 visit.was_active && is_in(visit.at, later) && (is_entered || rests(visit.at))
             }),
             Claim::OnlyAfter { later, earlier } => self.search(Some(earlier), |visit| {
@@ -126,10 +153,10 @@ impl Search<'_> {
                 continue;
             }
             let is_active = watched.is_some_and(|state| graph.nodes[visit.at].machine.is_in(state));
-            for step in &graph.steps[visit.at] {
+            for (position, step) in graph.steps[visit.at].iter().enumerate() {
                 let next = Visit {
                     at: step.to,
-                    from: Some(visit.at),
+                    by: Some((visit.at, position)),
                     was_active: visit.was_active || is_active,
                 };
                 if step.is_round {

@@ -1,0 +1,142 @@
+//! Makes sure that every state with fields is entered with values for them.
+
+use std::collections::BTreeMap;
+
+use super::facts::Facts;
+use crate::entry_set::{EntrySet, History};
+use crate::index::{RuleId, StateId, TransitionId};
+use crate::mistake::{Mistakes, Subject};
+use crate::model::Recovery;
+use crate::plan::Plan;
+use crate::tree::ROOT;
+
+/// For each rule, what `find` gives for the first of its transitions that has something.
+fn by_rule<T>(
+    facts: &Facts,
+    find: impl Fn(TransitionId, &EntrySet) -> Option<T>,
+) -> BTreeMap<RuleId, T> {
+    let transitions = facts
+        .plan
+        .table
+        .transitions
+        .with_ids()
+        .rev()
+        .filter(|(_, it)| facts.follow_on.mending(it.rule).is_none());
+    transitions
+        .filter_map(|(id, transition)| Some((transition.rule, find(id, transition.entry_set()?)?)))
+        .collect()
+}
+
+pub fn missing_values(facts: &Facts, mistakes: &mut Mistakes) {
+    let Facts {
+        plan, model, tree, ..
+    } = *facts;
+    let sample = |state: StateId| tree[state].fields.sample(&tree[state].ident);
+    if let Some(state) = plan
+        .start
+        .lacking(tree, None)
+        .filter(|_| !matches!(model.recovery, Recovery::Partial(_)))
+    {
+        let named = model.initials[ROOT]
+            .iter()
+            .find(|target| target.state == state);
+        let problem = format!(
+            "the machine starts in `{}`, which has fields",
+            tree[state].name
+        );
+        mistakes.add(
+            named.map_or(&tree[state].ident, |target| &target.value.name),
+            problem,
+            format_args!("give them values: `initial {};`", sample(state)),
+        );
+    }
+
+    // A rule with no event is of use if any one of its routes is.
+    let mut lacking_on_every_route: BTreeMap<TransitionId, Option<StateId>> = BTreeMap::new();
+    for route in plan.routes.values().flatten() {
+        let lacking = lacking_on_every_route
+            .entry(route.transition)
+            .or_insert(route.lacking);
+        *lacking = route.lacking.and(*lacking);
+    }
+    let lacking = |id, entry_set: &EntrySet| {
+        let own = lacking_on_every_route
+            .get(&id)
+            .copied()
+            .unwrap_or_else(|| entry_set.lacking(tree, None));
+        own.or_else(|| lacking_in_history(plan, entry_set))
+            .filter(|_| !model.is_open)
+    };
+    for (rule, state) in by_rule(facts, lacking) {
+        let targets = model.rules[rule].targets();
+        let name = &tree[state].name;
+        let sample = sample(state);
+        let around = targets
+            .iter()
+            .find(|target| tree.contains(target.state, state))
+            .unwrap_or(&targets[0]);
+        let named = targets.iter().find(|target| target.state == state);
+        let mistake = if let Some(target) = named {
+            mistakes.add(
+                &target.value.name,
+                format_args!("`{name}` has fields, and this rule gives them no values"),
+                format_args!("write `{sample}`"),
+            )
+        } else {
+            let help = format!(
+                "write `initial {sample};` in `{}`, or start it elsewhere",
+                tree[tree[state].parent].name
+            );
+            mistakes.add(
+                &around.value.name,
+                format_args!("this also enters `{name}`, whose fields have no values"),
+                help,
+            )
+        };
+        mistake.about(Subject::Rule(rule));
+    }
+}
+
+/// A shallow history enters the groups inside it afresh.
+fn lacking_in_history(plan: &Plan, entry_set: &EntrySet) -> Option<StateId> {
+    if !entry_set.uses_history() {
+        return None;
+    }
+    let histories = entry_set
+        .parts()
+        .into_iter()
+        .flat_map(|part| &part.restores);
+    let mut afresh = histories.flat_map(|history| &plan.restorations[history].afresh);
+    afresh.find_map(|child| {
+        child
+            .lacking(&plan.model.tree, None)
+            .or_else(|| lacking_in_history(plan, child))
+    })
+}
+
+/// History moves data out of the machine and back, so it has none while its group is active.
+pub fn history_from_inside(facts: &Facts, mistakes: &mut Mistakes) {
+    let tree = facts.tree;
+    let with_data = |history: &History| {
+        let leaf = tree
+            .leaves_in(history.owner)
+            .iter()
+            .find(|&&leaf| tree[leaf].has_data() && history.remembers(tree, leaf))?;
+        Some((&tree[history.owner].name, &tree[*leaf].name))
+    };
+    for (rule, (group, leaf)) in by_rule(facts, |_, entry_set| {
+        entry_set.restores.iter().find_map(with_data)
+    }) {
+        let problem =
+            format!("this rule does not leave `{group}`, so its history has no data for `{leaf}`");
+        let help =
+            format!("to leave and come back, write `{group} + .. => reenter history {group}`");
+        mistakes
+            .add(
+                &facts.model.rules[rule].targets()[0].value.name,
+                problem,
+                help,
+            )
+            .about(Subject::Rule(rule));
+    }
+}

@@ -1,0 +1,149 @@
+//! Rules that do more, or less, in the other regions than they seem to.
+
+use std::collections::BTreeMap;
+
+use super::facts::Facts;
+use crate::entry_set::EntrySet;
+use crate::index::{RuleId, StateId, TransitionId};
+use crate::mistake::{Mistakes, ON_LINE, Subject};
+use crate::model::Effect;
+use crate::syntax::{Kind, QueryKind};
+use crate::transition::{self, Transition};
+use crate::tree::{ROOT, Tree};
+use crate::words::listed;
+
+pub fn resets_region(facts: &Facts, mistakes: &mut Mistakes) {
+    let Facts {
+        plan, model, tree, ..
+    } = *facts;
+    let mut found: BTreeMap<RuleId, (&Transition, Vec<StateId>)> = BTreeMap::new();
+    for (id, transition) in plan
+        .table
+        .transitions
+        .with_ids()
+        .filter(|_| tree.has_regions() && !model.is_open)
+    {
+        let (
+            Some(entry_set),
+            Effect::Go {
+                targets,
+                reenter: false,
+            },
+        ) = (transition.entry_set(), &model.rules[transition.rule].effect)
+        else {
+            continue;
+        };
+        let from = transition.from;
+        let stays_inside = |part: &&EntrySet| {
+            let is_there = if from == ROOT {
+                plan.presumed.live[id].meets(&tree.leaf_set(part.state))
+            } else {
+                tree.contains(part.state, from)
+            };
+            tree[part.state].kind == Kind::Parallel
+                && is_there
+                && targets
+                    .iter()
+                    .any(|target| tree.inside(part.state).contains(&target.state))
+        };
+        let is_reset = |region: &&EntrySet| {
+            let is_named = tree.contains(region.state, from)
+                || targets
+                    .iter()
+                    .any(|target| tree.contains(region.state, target.state));
+            !is_named
+                && !region.uses_history()
+                && tree.leaves_in(region.state).len() > tree.width(region.state)
+        };
+        let reset = entry_set
+            .parts()
+            .into_iter()
+            .filter(stays_inside)
+            .flat_map(|part| &part.inside)
+            .filter(is_reset);
+        let reset: Vec<StateId> = reset.map(|region| region.state).collect();
+        if !reset.is_empty() && !plan.presumed.live[id].is_empty() {
+            found.entry(transition.rule).or_insert((transition, reset));
+        }
+    }
+    for (id, (transition, reset)) in found {
+        let rule = &model.rules[id];
+        let problem = format!(
+            "this rule also restarts {}, which it does not name",
+            listed(tree.names(reset), "and")
+        );
+        let target = rule.targets()[0].state;
+        let own = &tree[tree.regions[tree[target].region].owner].name;
+        let narrower = if rule.targets().len() == 1 && tree.contains(transition.from, target) {
+            let causes = if rule.causes.is_empty() {
+                String::new()
+            } else {
+                format!(" + {}", rule.causes_text())
+            };
+            format!("start it from its own region, as in `{own}{causes} => ..`")
+        } else {
+            "tell the other region with `then`".to_owned()
+        };
+        mistakes
+            .add(
+                rule.head,
+                problem,
+                format_args!("{narrower}, or write `reenter` to say that you mean it"),
+            )
+            .about(Subject::Rule(id));
+    }
+}
+
+pub fn ignored_in_one_region(facts: &Facts, mistakes: &mut Mistakes) {
+    let Facts {
+        plan, model, tree, ..
+    } = *facts;
+    let mut found: BTreeMap<RuleId, (StateId, RuleId)> = BTreeMap::new();
+    for ids in plan.table.on.iter().filter(|_| tree.has_regions()) {
+        for (position, &id) in ids.iter().enumerate() {
+            let ignoring = plan.transition(id);
+            if !matches!(ignoring.effect, transition::Effect::Ignore) || ignoring.from == ROOT {
+                continue;
+            }
+            let beside = tree.leaves_beside(ignoring.from);
+            let still_fires = |&&later: &&TransitionId| {
+                let rule = plan.transition(later);
+                !rule.ignores()
+                    && rule.leaves.meets(&plan.presumed.live[id])
+                    && plan.presumed.live[later].meets(&beside)
+                    && !asks_about(facts, rule, ignoring.from)
+            };
+            if let Some(&later) = ids[position + 1..].iter().find(still_fires) {
+                found
+                    .entry(ignoring.rule)
+                    .or_insert((ignoring.from, plan.transition(later).rule));
+            }
+        }
+    }
+    for (id, (state, later)) in found {
+        let name = &tree[state].name;
+        let problem = format!(
+            "only the region of `{name}` ignores this: another region still fires `{}`{ON_LINE}",
+            model.outline(later)
+        );
+        let help = format!("give that rule the guard `if !is_in!({name})`");
+        mistakes
+            .add(model.rules[id].head, problem, help)
+            .related_to(model.rules[later].head)
+            .about(Subject::Rule(id))
+            .about(Subject::Rule(later));
+    }
+}
+
+/// Whether the guard asks about any state of the same region, as the mended rule would.
+fn asks_about(facts: &Facts, transition: &Transition, state: StateId) -> bool {
+    let tree: &Tree = facts.tree;
+    let queries = facts.model.rules[transition.rule]
+        .guard
+        .iter()
+        .flat_map(|guard| &guard.code.queries);
+    let region = tree.regions[tree[state].region].owner;
+    queries
+        .into_iter()
+        .any(|query| query.kind == QueryKind::IsIn && tree.contains(region, query.state))
+}

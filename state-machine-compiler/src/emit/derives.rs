@@ -1,0 +1,177 @@
+//! `Clone`, `PartialEq` and `Debug` for types whose fields have them, and the derives asked for.
+//!
+//! `#[derive]` would fail on a field that lacks the trait. A `where for<'a> T: Clone` bound is not
+//! checked until the impl is used, so the impl is simply absent.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::Path;
+
+use super::emitter::number;
+use crate::syntax::Fields;
+
+pub const ALWAYS: [&str; 3] = ["Clone", "PartialEq", "Debug"];
+/// The derives that a machine can only have if its state has them.
+pub const OF_VALUES: [&str; 5] = ["Copy", "Eq", "Hash", "PartialOrd", "Ord"];
+pub const OF_SERDE: [&str; 2] = ["Serialize", "Deserialize"];
+
+pub fn is_one_of(derive: &Path, names: &[&str]) -> bool {
+    derive
+        .segments
+        .last()
+        .is_some_and(|last| names.iter().any(|name| last.ident == name))
+}
+
+/// A struct, or one variant of an enum.
+#[derive(Debug)]
+pub struct Shape {
+    pub path: TokenStream,
+    pub name: String,
+    /// Each field's name, if it has one, and type.
+    pub fields: Vec<(Option<Ident>, TokenStream)>,
+}
+
+pub fn typed(fields: &Fields) -> Vec<(Option<Ident>, TokenStream)> {
+    let fields = fields.list.iter();
+    fields
+        .map(|field| {
+            (
+                field.name.as_ref().map(super::emitter::unspanned),
+                field.ty.clone(),
+            )
+        })
+        .collect()
+}
+
+impl Shape {
+    fn members(&self) -> Vec<TokenStream> {
+        let member = |(position, (name, _)): (usize, &(Option<Ident>, _))| match name {
+            Some(name) => name.to_token_stream(),
+            None => number(position).to_token_stream(),
+        };
+        self.fields.iter().enumerate().map(member).collect()
+    }
+
+    /// A pattern that binds every field, and the bindings.
+    pub fn bind(&self, prefix: &str) -> (TokenStream, Vec<Ident>) {
+        let bindings: Vec<Ident> = (0..self.fields.len())
+            .map(|at| format_ident!("{prefix}{at}"))
+            .collect();
+        (self.with(&bindings), bindings)
+    }
+
+    /// A value or pattern with these fields.
+    pub fn with(&self, fields: &[impl ToTokens]) -> TokenStream {
+        let (path, members) = (&self.path, self.members());
+        quote!(#path { #(#members: #fields),* })
+    }
+
+    pub fn cloned(&self, bindings: &[Ident]) -> TokenStream {
+        let clones: Vec<_> = bindings
+            .iter()
+            .map(|field| quote!(::core::clone::Clone::clone(#field)))
+            .collect();
+        self.with(&clones)
+    }
+}
+
+/// Implements each of the named traits, for as far as the fields allow.
+pub fn where_possible(name: &Ident, shapes: &[Shape], traits: &[&str]) -> TokenStream {
+    let types: Vec<&TokenStream> = shapes
+        .iter()
+        .flat_map(|shape| &shape.fields)
+        .map(|(_, ty)| ty)
+        .collect();
+    let one = |trait_name: &&str| {
+        let (path, body) = match *trait_name {
+            "Clone" => (quote!(::core::clone::Clone), clone(shapes)),
+            "PartialEq" => (quote!(::core::cmp::PartialEq), eq(shapes)),
+            "Debug" => (quote!(::core::fmt::Debug), debug(shapes)),
+            "Hash" => (quote!(::core::hash::Hash), hash(shapes)),
+            "Copy" => (quote!(::core::marker::Copy), quote!()),
+            _ => (quote!(::core::cmp::Eq), quote!()),
+        };
+        quote! {
+            #[automatically_derived]
+            impl #path for #name where #(for<'__any> #types: #path),* { #body }
+        }
+    };
+    traits.iter().map(one).collect()
+}
+
+/// `match` on a reference needs an arm even if the enum has no variants.
+fn match_self(arms: &[TokenStream]) -> TokenStream {
+    if arms.is_empty() {
+        quote!(match *self {})
+    } else {
+        quote!(match self { #(#arms),* })
+    }
+}
+
+fn clone(shapes: &[Shape]) -> TokenStream {
+    let arm = |shape: &Shape| {
+        let (pattern, bindings) = shape.bind("field");
+        let value = shape.cloned(&bindings);
+        quote!(#pattern => #value)
+    };
+    let body = match_self(&shapes.iter().map(arm).collect::<Vec<_>>());
+    quote!(#[inline] fn clone(&self) -> Self { #body })
+}
+
+fn eq(shapes: &[Shape]) -> TokenStream {
+    let arms = shapes
+        .iter()
+        .filter(|shape| !shape.fields.is_empty())
+        .map(|shape| {
+            let ((ours, left), (theirs, right)) = (shape.bind("left"), shape.bind("right"));
+            quote!((#ours, #theirs) => #(::core::cmp::PartialEq::eq(#left, #right))&&*,)
+        });
+    let otherwise = match shapes {
+        [_, _, ..] => {
+            quote!(_ => ::core::mem::discriminant(self) == ::core::mem::discriminant(other))
+        }
+        [only] if !only.fields.is_empty() => quote!(),
+        _ => quote!(_ => true),
+    };
+    // The user did not ask for this impl, and could not quiet a warning from it.
+    quote! {
+        #[inline]
+        #[allow(unpredictable_function_pointer_comparisons, ambiguous_wide_pointer_comparisons)]
+        fn eq(&self, other: &Self) -> bool { match (self, other) { #(#arms)* #otherwise } }
+    }
+}
+
+fn debug(shapes: &[Shape]) -> TokenStream {
+    let arm = |shape: &Shape| {
+        let ((pattern, bindings), name) = (shape.bind("field"), &shape.name);
+        let labels = shape.fields.iter().filter_map(|(name, _)| name.as_ref());
+        let labels: Vec<String> = labels
+            .map(|label| syn::ext::IdentExt::unraw(label).to_string())
+            .collect();
+        match (bindings.is_empty(), labels.is_empty()) {
+            (true, _) => quote!(#pattern => f.write_str(#name)),
+            (false, true) => {
+                quote!(#pattern => f.debug_tuple(#name) #(.field(#bindings))* .finish())
+            }
+            (false, false) => {
+                quote!(#pattern => f.debug_struct(#name) #(.field(#labels, #bindings))* .finish())
+            }
+        }
+    };
+    let body = match_self(&shapes.iter().map(arm).collect::<Vec<_>>());
+    quote!(fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { #body })
+}
+
+fn hash(shapes: &[Shape]) -> TokenStream {
+    let arm = |shape: &Shape| {
+        let (pattern, bindings) = shape.bind("field");
+        quote!(#pattern => { #(::core::hash::Hash::hash(#bindings, hasher);)* })
+    };
+    let fields = match_self(&shapes.iter().map(arm).collect::<Vec<_>>());
+    quote! {
+        fn hash<__Hasher: ::core::hash::Hasher>(&self, hasher: &mut __Hasher) {
+            ::core::hash::Hash::hash(&::core::mem::discriminant(self), hasher);
+            #fields
+        }
+    }
+}

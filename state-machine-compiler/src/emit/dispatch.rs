@@ -1,0 +1,180 @@
+//! One function for each event, timer, `done` and `always`, which is a `match` over the leaves.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use super::emitter::{Arm, Emitter, Names, number, numbered};
+use crate::index::{StateId, TransitionId, TriggerId};
+use crate::transition::Trigger;
+
+impl Emitter<'_> {
+    /// The methods of the engine, and the functions that they call.
+    pub fn dispatch(&self) -> (TokenStream, TokenStream) {
+        let Names {
+            id,
+            event: event_type,
+            ..
+        } = &self.names;
+        let report = self.report_type();
+        let arguments = self.arguments();
+        let lookup = self.lookup();
+        let [
+            mut functions,
+            mut events,
+            mut internals,
+            mut always,
+            mut dones,
+            mut timers,
+        ] = [(); 6].map(|()| quote!());
+        for (index, trigger) in self.plan.table.triggers.with_ids() {
+            let (list, key, event) = match *trigger {
+                Trigger::Event(event) if self.model.events[event].is_internal => {
+                    (&mut internals, self.event(event), Some(event))
+                }
+                Trigger::Event(event) if lookup.is_none() => {
+                    (&mut events, self.event(event), Some(event))
+                }
+                Trigger::Always => (&mut always, quote!(()), None),
+                Trigger::Done(group) => (&mut dones, self.id(group), None),
+                Trigger::Timer(timer) => (&mut timers, number(timer.0).into_token_stream(), None),
+                Trigger::Event(_) | Trigger::Change(_) => continue,
+            };
+            let arms = self.arms(self.plan.tried(index));
+            if arms.is_empty() {
+                continue;
+            }
+            let name = numbered("on", index);
+            let body = if self.tree.has_regions() {
+                self.round_of_regions(&arms)
+            } else {
+                self.round(index, &arms)
+            };
+            let parameter = event
+                .map(|event| self.event_enum_of(event))
+                .map(|ty| quote!(event: #ty,));
+            functions.extend(self.function(
+                &name,
+                &parameter.unwrap_or_default(),
+                &quote!(-> #report),
+                &body,
+            ));
+            list.extend(if event.is_some() {
+                quote!(#key { .. } => #name(event, #arguments),)
+            } else {
+                quote!(#key => #name(#arguments),)
+            });
+        }
+
+        let nothing = quote!(_ => __sm::Report::nothing());
+        let on_event = lookup.unwrap_or_else(|| {
+            let filter = self.ignored_event_filter();
+            quote!(#filter match event { #events #nothing })
+        });
+        let parameters = self.parameters();
+        let optional = |list: TokenStream, head: TokenStream, subject: TokenStream| {
+            (!list.is_empty()).then(
+                || quote!(#[inline] fn #head -> #report { match #subject { #list #nothing } }),
+            )
+        };
+        let methods = [
+            optional(
+                internals,
+                quote!(on_internal(event: __Internal, #parameters)),
+                quote!(event),
+            ),
+            optional(always, quote!(on_always(#parameters)), quote!(())),
+            optional(
+                dones,
+                quote!(on_done(group: #id, #parameters)),
+                quote!(group),
+            ),
+            optional(
+                timers,
+                quote!(on_timer(timer: usize, #parameters)),
+                quote!(timer),
+            ),
+        ];
+        (
+            quote!(#[inline] fn on_event(event: #event_type, #parameters) -> #report { #on_event } #(#methods)*),
+            functions,
+        )
+    }
+
+    /// A bare transition is the last candidate of its leaves, so those that do the very same can be
+    /// one arm at the end.
+    fn arms(&self, ids: impl Iterator<Item = TransitionId>) -> Vec<Arm> {
+        let mut arms = Vec::new();
+        let mut bare: BTreeMap<Option<(StateId, StateId)>, Vec<TransitionId>> = BTreeMap::new();
+        let live = |&id: &TransitionId| self.plan.dispatch.live[id].clone();
+        for id in ids {
+            if !self.is_bare(id) {
+                arms.push(Arm {
+                    id,
+                    leaves: live(&id),
+                });
+            } else if !self.plan.dispatch.live[id].is_empty() {
+                let entered = self
+                    .plan
+                    .transition(id)
+                    .entry_set()
+                    .map(|entered| (entered.state, entered.variant(self.tree).state));
+                bare.entry(entered).or_default().push(id);
+            }
+        }
+        arms.extend(bare.into_values().map(|ids| Arm {
+            id: ids[0],
+            leaves: ids.iter().map(live).collect(),
+        }));
+        arms
+    }
+
+    fn round(&self, trigger: TriggerId, arms: &[Arm]) -> TokenStream {
+        let runtime = &self.names.runtime;
+        let binds_payload = arms
+            .iter()
+            .any(|arm| self.plan.transition(arm.id).payload.is_some());
+        // Rustc looks at every variant for each `match` on an enum, even one that names none.
+        let subject = if arms.iter().any(|arm| self.lists_leaves(&arm.leaves)) {
+            quote!(leaf)
+        } else {
+            quote!(())
+        };
+        let subject = if binds_payload {
+            quote!((#subject, event))
+        } else {
+            subject
+        };
+        let firing = arms
+            .iter()
+            .any(|arm| self.is_bare(arm.id))
+            .then(|| number(self.bare_firing(trigger)))
+            .into_iter();
+        let arms = arms.iter().map(|arm| {
+            let transition = self.plan.transition(arm.id);
+            let (leaves, guard) = self.arm_head(&arm.leaves, self.test(transition));
+            let pattern = match transition.payload.map(|payload| self.pattern(payload)) {
+                Some(event) => quote!((#leaves, #event)),
+                None if binds_payload => quote!((#leaves, _)),
+                None => leaves,
+            };
+            let lint_levels = &self.model.rules[transition.rule].attrs.lint_levels;
+            if transition.ignores() {
+                return quote!(#(#lint_levels)* #pattern #guard => return #runtime::Outcome::Ignored,);
+            }
+            let body = self.take(arm.id, None);
+            let end = transition.domain().is_none().then(|| quote!(return #runtime::Outcome::Stayed;));
+            quote!(#(#lint_levels)* #pattern #guard => { #body #end })
+        });
+        quote! {
+            let leaf = #runtime::Machine::id(&*machine);
+            #(queue.firing = #firing;)*
+            match #subject {
+                #(#arms)*
+                _ => return #runtime::Outcome::Ignored,
+            }
+            #runtime::Outcome::Changed { from: leaf, to: #runtime::Machine::id(&*machine) }
+        }
+    }
+}

@@ -1,0 +1,278 @@
+//! Prints operations, and the functions that hold each state's work.
+//!
+//! `__enter_N` does the work of one state. `__enter_inside_N` does it for whatever is active inside
+//! a group, so that no rule has to list a group's contents.
+
+use std::ops::Range;
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::code::{action, contained};
+use super::emitter::{Emitter, Names, StartFlag, number, numbered};
+use crate::index::{HookId, PatternId, StateId, TimerId};
+use crate::model::Hook;
+use crate::plan::Operation;
+use crate::syntax::{Length, Moment};
+use crate::tree::{ROOT, ROOT_REGION};
+
+fn work_function(moment: Moment, suffix: &str, state: StateId) -> Ident {
+    format_ident!(
+        "__{}{suffix}_{}",
+        ["enter", "exit", "update"][moment as usize],
+        state.0
+    )
+}
+
+fn hook_function(hook: HookId, pattern: PatternId) -> Ident {
+    format_ident!("__hook_{}_{}", hook.0, pattern.0)
+}
+
+fn range(slots: &Range<usize>) -> TokenStream {
+    let [start, end] = [slots.start, slots.end].map(number);
+    quote!(#start..#end)
+}
+
+impl Emitter<'_> {
+    /// `value` is what [`Operation::SetState`] puts in place.
+    pub fn operations(&self, operations: &[Operation], value: &TokenStream) -> TokenStream {
+        operations
+            .iter()
+            .map(|operation| self.operation(operation, value))
+            .collect()
+    }
+
+    fn operation(&self, operation: &Operation, value: &TokenStream) -> TokenStream {
+        let statement = |call: TokenStream| quote!(#call;);
+        match operation {
+            Operation::Work(moment, state) => {
+                statement(self.call(*moment, &work_function(*moment, "", *state)))
+            }
+            Operation::WorkInside(moment, state) => {
+                statement(self.call(*moment, &work_function(*moment, "_inside", *state)))
+            }
+            Operation::ForActive(children) => {
+                let arms = children.iter().map(|(child, operations)| {
+                    let variants = self.any_id(self.tree.variants_in(*child));
+                    let operations = self.operations(operations, value);
+                    quote!(::core::option::Option::Some(#variants) => { #operations })
+                });
+                let [view, id] =
+                    ["view", "id"].map(|family| numbered(family, self.tree[children[0].0].region));
+                quote!(match #view(machine).map(#id) { #(#arms)* _ => {} })
+            }
+            Operation::RunHook(hook, patterns) => {
+                let calls = patterns.iter().map(|&pattern| {
+                    self.call(
+                        self.model.hooks[*hook].moment,
+                        &hook_function(*hook, pattern),
+                    )
+                });
+                quote!(let _ = #(#calls)||*;)
+            }
+            Operation::RecordHistory(slots) => {
+                let slots = range(slots);
+                quote!(__sm::history::record(machine, #slots);)
+            }
+            Operation::DropHistoryData(slot) => {
+                let slot = number(*slot);
+                quote!(machine.kept[#slot] = ::core::option::Option::None;)
+            }
+            Operation::SetState(entry_set) => self.set_state(entry_set.state, value),
+            Operation::RestoreHistory(entry_set) => Self::restores(entry_set),
+            Operation::StopTimers(slots) => {
+                let slots = range(slots);
+                quote!(machine.timers[#slots].fill(__sm::timers::IDLE);)
+            }
+            Operation::ResetClocks(slots) => {
+                let slots = range(slots);
+                quote!(machine.clocks[#slots].fill(0);)
+            }
+            Operation::StartTimer(timer) => {
+                let slot = number(self.plan.layout.timers.slot[*timer]);
+                let start = self.timer_start(*timer);
+                quote!(machine.timers[#slot] = #start;)
+            }
+            Operation::StartTimersInside(state) => {
+                let states = range(&(state.0..self.tree[*state].end.0 - 1));
+                quote!(__sm::timers::start(machine, #states);)
+            }
+            Operation::EvaluateDelay(timer) => {
+                let context = &self.names.context;
+                let timer = number(timer.0);
+                quote!(__sm::timers::evaluate(machine, #timer, #context);)
+            }
+            Operation::QueueDone { group, replaces } => {
+                let is_done = numbered("is_done", *group);
+                let group = self.id(*group);
+                quote!(if #is_done(machine) { queue.finish(#group, #replaces); })
+            }
+        }
+    }
+
+    pub fn timer_start(&self, timer: TimerId) -> TokenStream {
+        let nanos = self.plan.table.timers[timer]
+            .nanos()
+            .map(Literal::u64_unsuffixed);
+        nanos.map_or_else(|| quote!(__sm::timers::PENDING), |nanos| quote!(#nanos))
+    }
+
+    fn set_state(&self, domain: StateId, value: &TokenStream) -> TokenStream {
+        let region = self.tree[domain].region;
+        let lend = numbered("region", region);
+        if self
+            .plan
+            .layout
+            .history_data
+            .iter()
+            .any(|data| self.tree.inside(domain).contains(&data.owner))
+        {
+            let keep = numbered("keep", region);
+            let domain = number(domain.0);
+            quote! {
+                let next = #value;
+                let left = ::core::mem::replace(#lend(machine), next);
+                #keep(machine, left, #domain);
+            }
+        } else if region != ROOT_REGION {
+            quote!(*#lend(machine) = #value;)
+        } else if self.start_flag == StartFlag::NoState {
+            quote!(machine.state = ::core::option::Option::Some(#value);)
+        } else {
+            quote!(machine.state = #value;)
+        }
+    }
+
+    fn call(&self, moment: Moment, function: &Ident) -> TokenStream {
+        let dt = (moment == Moment::Update).then(|| quote!(dt,));
+        let arguments = self.arguments();
+        quote!(#function(#dt #arguments))
+    }
+
+    /// The methods of the engine, and the functions that they and the rules call.
+    pub fn state_work(&self) -> (TokenStream, TokenStream) {
+        let work = &self.plan.work;
+        let mut functions: TokenStream = self
+            .model
+            .hooks
+            .with_ids()
+            .map(|(id, hook)| self.hook_functions(id, hook))
+            .collect();
+        for moment in Moment::ALL {
+            let dt = (moment == Moment::Update)
+                .then(|| quote!(dt: ::core::time::Duration,))
+                .unwrap_or_default();
+            for (suffix, lists) in [("", &work.own), ("_inside", &work.inside)] {
+                for (state, operations) in lists[moment as usize]
+                    .with_ids()
+                    .filter(|(_, list)| !list.is_empty())
+                {
+                    let body = self.operations(operations, &quote!());
+                    functions.extend(self.function(
+                        &work_function(moment, suffix, state),
+                        &dt,
+                        &quote!(),
+                        &body,
+                    ));
+                }
+            }
+        }
+        functions.extend(
+            self.plan
+                .finals
+                .iter()
+                .map(|(&group, finals)| self.is_done_function(group, finals)),
+        );
+
+        let Names {
+            context,
+            context_type,
+            ..
+        } = &self.names;
+        let mark = match self.start_flag {
+            StartFlag::Needless => quote!(),
+            StartFlag::NoState => quote!(__region_0(machine);),
+            StartFlag::Field => quote!(machine.started = true;),
+        };
+        let timers = (!self.plan.table.timers.is_empty())
+            .then(|| self.operation(&Operation::StartTimersInside(ROOT), &quote!()));
+        let [enter, exit, update] = Moment::ALL
+            .map(|moment| self.operations(work.below(moment, ROOT).as_slice(), &quote!()));
+        let parameters = self.parameters();
+        let delays = self.delays();
+        let methods = quote! {
+            fn enter_all(#parameters) { #mark #timers #enter }
+            fn exit_all(#parameters) { #exit }
+            #[inline]
+            fn on_update(dt: ::core::time::Duration, #parameters) { #update }
+            fn delay(machine: &Self, timer: usize, #context: &mut #context_type) -> ::core::time::Duration {
+                match timer { #delays _ => __sm::matched_before() }
+            }
+        };
+        (methods, functions)
+    }
+
+    /// One function for each alternative, however many states it covers. It tells whether it matched.
+    fn hook_functions(&self, id: HookId, hook: &Hook) -> TokenStream {
+        let dt = hook.dt.as_ref().map_or_else(|| quote!(_), |dt| quote!(#dt));
+        let dt = (hook.moment == Moment::Update)
+            .then(|| quote!(#dt: ::core::time::Duration,))
+            .unwrap_or_default();
+        let locals = self.locals(Self::codes_of(&hook.body));
+        let action = action(&hook.body);
+        let raises = self.raises(&hook.body);
+        let functions = hook.states.iter().map(|&source| {
+            let written = &self.model.patterns[source];
+            let assignments = self.assignments(&hook.body, source);
+            let body = match written.state.filter(|_| !written.parts.is_empty()) {
+                None => quote!(#assignments #locals #action #raises),
+                Some(state) => {
+                    let pattern = self.pattern(source);
+                    let region = numbered("region", self.tree[state].region);
+                    let lend = quote!(let #pattern = #region(machine) else { return false };);
+                    let assignments =
+                        (!assignments.is_empty()).then(|| quote!({ #lend } #assignments));
+                    quote!(#assignments #locals #lend #action #raises)
+                }
+            };
+            let lint_levels = &hook.attrs.lint_levels;
+            let function = self.function(
+                &hook_function(id, source),
+                &dt,
+                &quote!(-> bool),
+                &quote!(#body true),
+            );
+            quote!(#(#lint_levels)* #function)
+        });
+        functions.collect()
+    }
+
+    fn is_done_function(&self, group: StateId, finals: &[Vec<StateId>]) -> TokenStream {
+        let Names {
+            runtime, machine, ..
+        } = &self.names;
+        let name = numbered("is_done", group);
+        let regions = finals.iter().map(|finals| {
+            let ids = finals.iter().map(|&state| self.id(state));
+            quote!((#(#runtime::Machine::is_in(machine, #ids))||*))
+        });
+        quote!(fn #name(machine: &#machine) -> bool { #(#regions)&&* })
+    }
+
+    fn delays(&self) -> TokenStream {
+        let arms = self.plan.table.timers.with_ids().filter_map(|(id, timer)| {
+            let Length::Expression(code) = &timer.delay.length else {
+                return None;
+            };
+            let id = number(id.0);
+            let locals = self.locals([code]);
+            let delay = self.reading_fields(
+                &timer.sources,
+                contained(&code.tokens),
+                &quote!(::core::time::Duration::MAX),
+            );
+            Some(quote!(#id => { #locals #delay }))
+        });
+        arms.collect()
+    }
+}

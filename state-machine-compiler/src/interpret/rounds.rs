@@ -1,0 +1,314 @@
+//! One round: the leaves pick, conflicts are settled, and the transitions run.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::program::{Expr, Instruction, Mark, first_of, set, when};
+use super::translator::{Knowledge, Translator};
+use crate::index::{RegionId, RuleId, Slot, StateId, TransitionId, TriggerId};
+use crate::state_set::{Segments, StateSet};
+use crate::syntax::ClaimKind;
+use crate::tree::{ROOT_REGION, within};
+
+/// For each region, ranges of its slot and the candidates that are tried there.
+type Choices<'c> = BTreeMap<RegionId, Vec<(Expr, &'c [TransitionId])>>;
+
+impl Translator<'_> {
+    fn candidates(&self, trigger: TriggerId) -> Segments<Vec<TransitionId>> {
+        Segments::listing(
+            &self
+                .plan
+                .tried(trigger)
+                .map(|id| (id, &self.plan.dispatch.live[id]))
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    fn choices<'c>(&self, candidates: &'c Segments<Vec<TransitionId>>) -> Choices<'c> {
+        let mut choices = Choices::new();
+        for (leaves, ids) in candidates
+            .overlapping(self.tree.subtree(crate::tree::ROOT))
+            .filter(|(_, ids)| !ids.is_empty())
+        {
+            self.cover(ROOT_REGION, &leaves, &mut |region, is_active| {
+                choices.entry(region).or_default().push((is_active, ids))
+            });
+        }
+        choices
+    }
+
+    /// Finds the tests for a range of leaves being active. A parallel state that is all in the range counts as one leaf.
+    fn cover(
+        &self,
+        region: RegionId,
+        leaves: &Range<StateId>,
+        visit: &mut dyn FnMut(RegionId, Expr),
+    ) {
+        let tree = self.tree;
+        let variants = &tree.regions[region].variants;
+        let mut whole = within(variants, leaves);
+        let before =
+            variants[..variants.partition_point(|variant| variant.0 < leaves.start.0)].last();
+        let mut partial: Vec<StateId> = before
+            .into_iter()
+            .copied()
+            .filter(|&variant| leaves.start < tree[variant].end)
+            .collect();
+        if let [rest @ .., last] = whole
+            && leaves.end < tree[*last].end
+        {
+            partial.push(*last);
+            whole = rest;
+        }
+        if whole.len() == variants.len() {
+            visit(region, self.slots.is_active(tree.regions[region].owner));
+        } else if let Some((&first, &last)) = whole.first().zip(whole.last()) {
+            visit(
+                region,
+                Expr::Within(
+                    self.slots.regions[region],
+                    self.slots.position(first),
+                    self.slots.position(last),
+                ),
+            );
+        }
+        for &inner in partial
+            .iter()
+            .flat_map(|&parallel| &tree[parallel].children)
+        {
+            if inner < leaves.end && leaves.start < tree[inner].end {
+                self.cover(tree[inner].region, leaves, visit);
+            }
+        }
+    }
+
+    pub fn is_any_active(&self, leaves: &StateSet) -> Expr {
+        let mut tests = Vec::new();
+        for range in leaves.ranges() {
+            self.cover(ROOT_REGION, range, &mut |_, is_active| {
+                tests.push(is_active)
+            });
+        }
+        Expr::any(tests)
+    }
+
+    /// Lets each region pick, and runs `picked` for what it picks, unless that ignores.
+    fn pick(
+        &mut self,
+        choices: &Choices,
+        picked: &mut dyn FnMut(&mut Self, TransitionId) -> Vec<Instruction>,
+    ) -> Vec<Instruction> {
+        let mut block = Vec::new();
+        let mut known: BTreeMap<TransitionId, (Expr, Vec<Instruction>)> = BTreeMap::new();
+        for (&region, ranges) in choices {
+            self.near = self.tree.regions[region].owner;
+            let mut arms = Vec::new();
+            for (is_active, ids) in ranges {
+                let mut attempt = |id| {
+                    (
+                        self.test(id),
+                        if self.plan.transition(id).ignores() {
+                            Vec::new()
+                        } else {
+                            picked(self, id)
+                        },
+                    )
+                };
+                let attempts = ids
+                    .iter()
+                    .map(|&id| known.entry(id).or_insert_with(|| attempt(id)).clone());
+                arms.push((is_active.clone(), first_of(attempts)));
+            }
+            arms.retain(|(_, block)| !block.is_empty());
+            if arms.len() > 1 {
+                block.push(Instruction::Switch(
+                    self.slots.regions[region],
+                    arms.into_iter()
+                        .map(|(test, block)| (test, block.into()))
+                        .collect(),
+                ));
+            } else {
+                block.extend(first_of(arms));
+            }
+        }
+        block
+    }
+
+    /// Aborts if any rule fires.
+    pub fn quiet(&mut self, trigger: TriggerId) -> Vec<Instruction> {
+        let candidates = self.candidates(trigger);
+        self.pick(&self.choices(&candidates), &mut |_, _| {
+            vec![Instruction::Abort]
+        })
+    }
+
+    pub fn round(&mut self, trigger: TriggerId) -> Vec<Instruction> {
+        let candidates = self.candidates(trigger);
+        let choices = self.choices(&candidates);
+        if choices.len() == 1 {
+            return self.pick(&choices, &mut |this, id| this.take_alone(id, Vec::new()));
+        }
+        // A rule that several leaves pick runs once, as the first of them picked it.
+        let mut picks: BTreeMap<RuleId, Slot> = BTreeMap::new();
+        let mut picked: BTreeMap<TransitionId, Expr> = BTreeMap::new();
+        let mut block = self.pick(&choices, &mut |this, id| {
+            let pick = *picks
+                .entry(this.plan.transition(id).rule)
+                .or_insert_with(|| this.scratch());
+            let code = super::program::number(id.0 + 1);
+            picked.insert(id, Expr::is(pick, code));
+            when(Expr::is(pick, 0), vec![set(pick, code)])
+        });
+
+        // For each domain, whether a transition runs in it, and one such transition.
+        let mut taken: BTreeMap<StateId, (Slot, TransitionId)> = BTreeMap::new();
+        for (&id, is_picked) in &picked {
+            let transition = self.plan.transition(id);
+            let rivals = taken.values().filter(|&&(_, other)| {
+                transition.conflicts_with(self.plan.transition(other), self.tree)
+            });
+            let loses = Expr::any(rivals.map(|&(flag, _)| Expr::is(flag, 1)));
+            let lose = vec![
+                Instruction::Mark(Mark::Preempted(id)),
+                set(picks[&transition.rule], 0),
+            ];
+            let mut win = vec![Instruction::Mark(Mark::Fired(id))];
+            win.extend(transition.domain().map(|domain| {
+                set(
+                    taken
+                        .entry(domain)
+                        .or_insert_with(|| (self.scratch(), id))
+                        .0,
+                    1,
+                )
+            }));
+            block.extend(when(
+                is_picked.clone(),
+                first_of([(loses, lose), (Expr::TRUE, win)]),
+            ));
+        }
+        let domains: Vec<(TransitionId, Expr)> = taken
+            .into_values()
+            .map(|(flag, id)| (id, Expr::is(flag, 1)))
+            .collect();
+        block.extend(self.take(
+            &picked.into_iter().collect::<Vec<_>>(),
+            &domains,
+            Vec::new(),
+        ));
+        block
+    }
+
+    /// `supplied` overwrites the new state with the caller's value.
+    pub fn take_alone(&mut self, id: TransitionId, supplied: Vec<Instruction>) -> Vec<Instruction> {
+        let only = [(id, Expr::TRUE)];
+        let mut block = vec![Instruction::Mark(Mark::Fired(id))];
+        block.extend(self.take(&only, &only, supplied));
+        block
+    }
+
+    /// Each transition comes with the condition under which it runs. `domains` has one for each domain, in order.
+    fn take(
+        &mut self,
+        transitions: &[(TransitionId, Expr)],
+        domains: &[(TransitionId, Expr)],
+        supplied: Vec<Instruction>,
+    ) -> Vec<Instruction> {
+        let plan = self.plan;
+        let mut block = Vec::new();
+        for (id, runs) in domains.iter().rev() {
+            block.extend(when(
+                runs.clone(),
+                self.operations(&plan.operations[*id].exits),
+            ));
+        }
+        for (id, runs) in transitions {
+            let transition = plan.transition(*id);
+            if transition.from != crate::tree::ROOT {
+                self.near = transition.from;
+            }
+            block.extend(when(
+                runs.clone(),
+                self.body(&plan.model.rules[transition.rule].body),
+            ));
+        }
+        for (id, runs) in transitions {
+            block.extend(when(
+                runs.clone(),
+                self.operations(&plan.operations[*id].changes),
+            ));
+        }
+        let may_enter = |id: TransitionId| match plan.transition(id).domain() {
+            Some(domain) if !supplied.is_empty() => self.tree.inside(domain).into(),
+            _ => plan.transition(id).may_enter(self.tree),
+        };
+        let is_watched = !self.slots.passed.is_empty() || !self.slots.history.is_empty();
+        let entered: Vec<(StateSet, &Expr)> = transitions
+            .iter()
+            .filter(|_| is_watched)
+            .map(|(id, runs)| (may_enter(*id), runs))
+            .collect();
+        block.extend(supplied);
+        block.extend(
+            entered
+                .iter()
+                .flat_map(|(states, runs)| when((*runs).clone(), self.breaches(states))),
+        );
+        block.extend(
+            entered
+                .iter()
+                .flat_map(|(states, runs)| when((*runs).clone(), self.note_entered(states))),
+        );
+        for (id, runs) in domains {
+            block.extend(when(
+                runs.clone(),
+                self.operations(&plan.operations[*id].entries),
+            ));
+        }
+        block
+    }
+
+    /// `states` are those that may just have been entered.
+    fn breaches(&self, states: &StateSet) -> Vec<Instruction> {
+        let claims = self
+            .plan
+            .model
+            .claims
+            .with_ids()
+            .filter(|_| self.knowledge == Knowledge::Proof);
+        let breaches = claims.flat_map(|(id, claim)| match claim.kind {
+            ClaimKind::NeverAfter { later, earlier } if states.contains(later) => {
+                let is_breach = Expr::all([
+                    self.slots.is_active(later),
+                    Expr::is(self.slots.passed[&earlier], 1),
+                ]);
+                when(is_breach, vec![Instruction::Mark(Mark::Breach(id))])
+            }
+            _ => Vec::new(),
+        });
+        breaches.collect()
+    }
+
+    pub fn note_entered(&self, states: &StateSet) -> Vec<Instruction> {
+        let passed = self
+            .slots
+            .passed
+            .iter()
+            .filter(|(state, _)| states.contains(**state));
+        let mut block: Vec<Instruction> = passed
+            .flat_map(|(&state, &flag)| when(self.slots.is_active(state), vec![set(flag, 1)]))
+            .collect();
+        // A record is overwritten before it is next read, and until then would only multiply configurations.
+        let layout = &self.plan.layout;
+        for owner in layout.histories.iter().map(|history| history.owner) {
+            if states.contains(owner) && !self.read_from_inside.contains(&owner) {
+                let slots = &self.slots.history[layout.history_slots_of(owner)];
+                block.extend(when(
+                    self.slots.is_active(owner),
+                    slots.iter().map(|&slot| set(slot, 0)).collect(),
+                ));
+            }
+        }
+        block
+    }
+}

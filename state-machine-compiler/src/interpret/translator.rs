@@ -1,0 +1,151 @@
+//! What translating any part of a plan needs: slots, and the tests of guards and patterns.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::program::{Expr, Input, Instruction, Signal, SlotInfo};
+use super::slots::Slots;
+use crate::entry_set::EntrySet;
+use crate::index::{IdVec, PatternId, RuleId, Slot, StateId, TransitionId};
+use crate::model::Refutability;
+use crate::plan::Plan;
+use crate::transition::Transition;
+use crate::tree::{ROOT, Tree};
+
+/// What a search takes into account.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Knowledge {
+    /// Every guard may be true or false, and timers fire in any order.
+    Blind,
+    /// Guards are worked out. A lint should not fail because a delay was retuned, so timers still fire in any order.
+    Lint,
+    /// One state's constant delays also fire shortest first, and the claims are watched.
+    Proof,
+    /// As for a proof, but only the runs in which every `set` is worked out.
+    WorkedOut,
+}
+
+#[derive(Debug)]
+pub struct Translator<'a> {
+    pub plan: &'a Plan,
+    pub tree: &'a Tree,
+    pub knowledge: Knowledge,
+    pub slots: Slots<'a>,
+    pub all_slots: IdVec<Slot, SlotInfo>,
+    /// What can wait in the queue, in order.
+    pub signals: Vec<Signal>,
+    /// The groups whose history a rule reads without leaving them.
+    pub read_from_inside: BTreeSet<StateId>,
+    /// The translations of the states' work and of queueing, each made once.
+    pub work: BTreeMap<(usize, bool, StateId), Vec<Instruction>>,
+    pub pushes: BTreeMap<Signal, Vec<Instruction>>,
+    /// New slots go next to those of this state's region.
+    pub near: StateId,
+    guards: BTreeMap<(RuleId, Option<PatternId>), Expr>,
+    patterns: BTreeMap<PatternId, Slot>,
+}
+
+impl<'a> Translator<'a> {
+    pub fn new(plan: &'a Plan, knowledge: Knowledge, queue: usize) -> Self {
+        let raised = plan.model.raised_events().map(Signal::Event);
+        let signals: BTreeSet<Signal> = raised
+            .chain(plan.finals.keys().copied().map(Signal::Done))
+            .collect();
+        let (slots, all_slots) =
+            Slots::new(plan, knowledge == Knowledge::Proof, signals.len(), queue);
+        let entry_sets = plan
+            .table
+            .transitions
+            .iter()
+            .filter_map(Transition::entry_set);
+        Self {
+            plan,
+            tree: &plan.model.tree,
+            knowledge,
+            slots,
+            all_slots,
+            signals: signals.into_iter().collect(),
+            read_from_inside: entry_sets
+                .filter(|it| !it.restores.is_empty())
+                .map(|it: &EntrySet| it.state)
+                .collect(),
+            work: BTreeMap::new(),
+            pushes: BTreeMap::new(),
+            near: ROOT,
+            guards: BTreeMap::new(),
+            patterns: BTreeMap::new(),
+        }
+    }
+
+    fn next_in_order(&self) -> (usize, usize) {
+        (self.tree[self.near].region.0, self.all_slots.len())
+    }
+
+    pub fn scratch(&mut self) -> Slot {
+        self.all_slots.push(SlotInfo {
+            min: 0,
+            max: 0,
+            first: 0,
+            input: None,
+            order: self.next_in_order(),
+        })
+    }
+
+    pub fn input(&mut self, input: Input, min: i64, max: i64) -> Slot {
+        self.all_slots.push(SlotInfo {
+            min,
+            max,
+            first: min,
+            input: Some(input),
+            order: self.next_in_order(),
+        })
+    }
+
+    /// Gives each variable in the expression its place in the order, unless it has one.
+    pub fn place_vars(&mut self, expression: &Expr) {
+        expression.for_each_slot(&mut |slot| {
+            if self.all_slots[slot].order == (usize::MAX, 0) {
+                self.all_slots[slot].order = self.next_in_order();
+                self.scratch();
+            }
+        });
+    }
+
+    /// A pattern that only binds names is taken to match. A proof has rustc confirm that.
+    pub fn matches(&mut self, pattern: PatternId) -> Expr {
+        if !self.plan.trusting(Refutability::Binding).can_fail(pattern) {
+            return Expr::TRUE;
+        }
+        let known = self.patterns.get(&pattern).copied();
+        let slot = known.unwrap_or_else(|| self.input(Input::Pattern(pattern), 0, 1));
+        self.patterns.insert(pattern, slot);
+        Expr::is(slot, 1)
+    }
+
+    /// Whether a leaf that tries the transition picks it.
+    pub fn test(&mut self, id: TransitionId) -> Expr {
+        let transition = self.plan.transition(id);
+        let payload = transition.payload.map(|payload| self.matches(payload));
+        let source = self.matches(transition.source);
+        Expr::all(payload.into_iter().chain([source, self.guard(id)]))
+    }
+
+    fn guard(&mut self, id: TransitionId) -> Expr {
+        let transition = self.plan.transition(id);
+        let Some(guard) = &self.plan.model.rules[transition.rule].guard else {
+            return Expr::TRUE;
+        };
+        let key = self.plan.guard_key(transition);
+        if let Some(known) = self.guards.get(&key) {
+            return known.clone();
+        }
+        let answer = Expr::is(self.input(Input::Guard(id), 0, 1), 1);
+        let holds = if self.knowledge == Knowledge::Blind {
+            answer
+        } else {
+            self.slots.condition(&guard.condition, &answer)
+        };
+        self.place_vars(&holds);
+        self.guards.insert(key, holds.clone());
+        holds
+    }
+}

@@ -1,0 +1,59 @@
+//! How large a table may be. `docs/errors.md` states these too.
+//!
+//! Every budget counts work and not time, so that a verdict is the same on every machine.
+
+/// States and groups.
+pub const STATES: usize = 10_000;
+pub const EVENTS: usize = 2_000;
+/// Pairs of a leaf state and a trigger that the rules cover, once `_` and groups are spelt out.
+pub const CASES: usize = 2_000_000;
+/// Groups within groups.
+pub const GROUP_DEPTH: usize = 32;
+/// Brackets within brackets, anywhere in the table.
+pub const BRACKET_DEPTH: usize = 128;
+/// Tokens in one type, since a type can nest without brackets.
+pub const TYPE_TOKENS: usize = 256;
+/// Different `cfg` predicates that the macro has to learn. Each is one more macro expansion.
+pub const PREDICATES: usize = 16;
+
+/// No bound of a variable, and no literal that is worked out, lies further from zero.
+pub const NUMBER: i64 = 1 << 32;
+/// Operands in one sum that is worked out. With [`NUMBER`], this keeps sums inside an `i64`.
+pub const OPERANDS: usize = 256;
+
+/// The configurations that a search lists one by one, and the steps between them.
+#[derive(Clone, Copy, Debug)]
+pub struct Listing {
+    pub configurations: usize,
+    pub steps: usize,
+}
+
+/// Up to here, listing is quicker than decision diagrams.
+pub const QUICK_LISTING: Listing = Listing {
+    configurations: 300,
+    steps: 5_000,
+};
+/// What a lint finds in a chart of this size is an error. In a larger one it is a warning.
+pub const LINT_LISTING: Listing = Listing {
+    configurations: 20_000,
+    steps: 200_000,
+};
+pub const PROOF_LISTING: Listing = Listing {
+    configurations: 50_000,
+    steps: 1_000_000,
+};
+
+/// Steps on decision diagrams, for one claim and for one search of a lint.
+pub const PROOF_DIAGRAM_STEPS: usize = 20_000_000;
+pub const LINT_DIAGRAM_STEPS: usize = 2_000_000;
+/// The bits that the states, variables and guards behind one claim take.
+pub const DIAGRAM_BITS: usize = 4_000;
+/// The values of one variable that a decision diagram follows.
+pub const DIAGRAM_VALUES: i64 = 1 << 16;
+/// Steps on the ranges of time that racing timers can have left.
+pub const ZONE_STEPS: usize = 50_000_000;
+/// The waiting events that a search follows.
+pub const SEARCHED_QUEUE: usize = 256;
+
+/// Must equal `state_machine::limits::SPARE_QUEUE`. Generated code asserts that it does.
+pub const SPARE_QUEUE: usize = 32;

@@ -1,0 +1,427 @@
+//! A table whose names are resolved. It is always whole: `resolve` has mended its mistakes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::{Ident, Span, TokenStream};
+
+use crate::index::{
+    AssignmentId, ClaimId, EventId, HookId, IdVec, PatternId, RuleId, StateId, VarId,
+};
+use crate::mistake::{Level, Place, Subject};
+use crate::syntax::{Attrs, ClaimKind, Delay, Entry, Event, Header, Moment, QueryKind, Var};
+use crate::tree::Tree;
+
+#[derive(Debug)]
+pub struct Model {
+    pub header: Header,
+    pub tree: Tree,
+    /// The targets of each state's `initial` line.
+    pub initials: IdVec<StateId, Vec<Target>>,
+    pub events: IdVec<EventId, Event>,
+    pub vars: IdVec<VarId, Var>,
+    pub patterns: IdVec<PatternId, Pattern>,
+    pub assignments: IdVec<AssignmentId, Assignment>,
+    pub rules: IdVec<RuleId, Rule>,
+    pub hooks: IdVec<HookId, Hook>,
+    pub claims: IdVec<ClaimId, Claim>,
+    /// The states that `elapsed!` asks about, in order.
+    pub clocks: Vec<StateId>,
+    /// There is no `transitions` block, and the rules stand in for one that permits everything.
+    pub is_open: bool,
+    pub recovery: Recovery,
+}
+
+/// How far mistakes that are already reported make the model unreliable.
+#[derive(Debug)]
+pub enum Recovery {
+    Needless,
+    /// Names were guessed. These rules were given a guard, so that they beat no other.
+    Mended(BTreeMap<RuleId, MendedRule>),
+    /// The same, and rules or declarations are missing too.
+    Partial(BTreeMap<RuleId, MendedRule>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct MendedRule {
+    pub had_guard: bool,
+    /// A mistake hides where it goes, and it became a `stay`.
+    pub lost_its_target: bool,
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub attrs: Attrs,
+    /// Everything before the arrow.
+    pub head: Place,
+    pub sources: Vec<PatternId>,
+    /// Empty in a rule that permits `change_state`.
+    pub causes: Vec<Cause>,
+    pub guard: Option<Guard>,
+    pub effect: Effect,
+    pub body: Body,
+}
+
+#[derive(Debug)]
+pub struct Cause {
+    pub kind: CauseKind,
+    pub place: Place,
+    pub text: String,
+}
+
+#[derive(Debug)]
+pub enum CauseKind {
+    Event(PatternId),
+    Always,
+    Done,
+    After(Delay<Code>),
+}
+
+#[derive(Debug)]
+pub enum Effect {
+    Go { targets: Vec<Target>, reenter: bool },
+    Stay,
+    Ignore,
+}
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub state: StateId,
+    pub entry: Entry,
+    /// Whether it follows `or`.
+    pub is_fallback: bool,
+    pub value: Value,
+    /// The group whose `initial` line this is in.
+    pub initial_of: Option<StateId>,
+}
+
+/// A state or event as it is written, with expressions for its fields.
+#[derive(Clone, Debug)]
+pub struct Value {
+    pub name: Ident,
+    pub fields: Option<Code>,
+}
+
+#[derive(Debug, Default)]
+pub struct Body {
+    pub assignments: Vec<AssignmentId>,
+    pub action: Option<Code>,
+    pub raises: Vec<(EventId, Value)>,
+    pub text: String,
+}
+
+/// A `set`. In `value`, a `+=` or `-=` is spelt out.
+#[derive(Debug)]
+pub struct Assignment {
+    pub var: VarId,
+    pub value: Term,
+    pub code: Code,
+    pub place: Place,
+    pub text: String,
+    /// The rule or hook that it is in.
+    pub owner: Subject,
+}
+
+#[derive(Debug)]
+pub struct Hook {
+    pub attrs: Attrs,
+    pub moment: Moment,
+    /// The name in `update(dt)`.
+    pub dt: Option<Ident>,
+    pub states: Vec<PatternId>,
+    pub body: Body,
+}
+
+#[derive(Debug)]
+pub struct Claim {
+    pub kind: ClaimKind<StateId, Vec<Condition>>,
+    pub place: Place,
+    pub text: String,
+}
+
+/// A state or event with patterns for its fields, or `_`.
+#[derive(Debug)]
+pub struct Pattern {
+    pub state: Option<StateId>,
+    pub event: Option<EventId>,
+    pub name: Ident,
+    pub place: Place,
+    pub text: String,
+    pub is_braced: bool,
+    pub brackets: Span,
+    pub parts: Vec<FieldPattern>,
+    /// That of its least certain part.
+    pub refutability: Refutability,
+}
+
+#[derive(Debug)]
+pub struct FieldPattern {
+    pub tokens: TokenStream,
+    /// In round brackets, the position of the field that it matches.
+    pub position: Option<usize>,
+    pub bindings: Vec<Ident>,
+    /// The bindings without `ref`, `mut` or `@`, any of which could be a constant.
+    pub bare_names: Vec<Ident>,
+    /// Whether the code of its rule or hook reads one of its bindings.
+    pub is_read: bool,
+    pub refutability: Refutability,
+}
+
+/// Whether a pattern can fail, as far as tokens tell. Only rustc knows for sure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Refutability {
+    Irrefutable,
+    /// It binds names that the code reads. It can only fail if one is a constant after all.
+    Binding,
+    /// It seems to take a value apart. But `[a, b]` may match a slice, `Cell(n)` may be a variant
+    /// with the name of its type, and a name that nothing reads may be a constant.
+    Unknown,
+    /// It compares, and so counts as a guard.
+    Refutable,
+}
+
+/// Rust tokens, and what they read of the machine.
+#[derive(Clone, Debug)]
+pub struct Code {
+    pub tokens: TokenStream,
+    pub text: String,
+    pub queries: Vec<Query>,
+    pub vars: Vec<VarId>,
+    /// Every name that it may read.
+    pub names: BTreeSet<String>,
+}
+
+/// `is_in!(X)` or `elapsed!(X)`, and the local that stands for it in the code.
+#[derive(Clone, Debug)]
+pub struct Query {
+    pub kind: QueryKind,
+    pub state: StateId,
+    pub written: Ident,
+    pub local: Ident,
+}
+
+#[derive(Debug)]
+pub struct Guard {
+    pub code: Code,
+    pub condition: Condition,
+}
+
+/// A `bool` expression, as far as the compiler works it out.
+#[derive(Debug)]
+pub enum Condition {
+    /// It may be true or false anywhere.
+    Opaque(TokenStream),
+    Literal(bool),
+    Var(VarId),
+    IsIn(Query),
+    Not(Box<Self>),
+    All(Vec<Self>),
+    Any(Vec<Self>),
+    /// Neither side is opaque in any part.
+    Compare(Box<Term>, Comparison, Box<Term>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+#[derive(Debug)]
+pub enum Term {
+    Condition(Condition),
+    Sum(Vec<Summand>),
+}
+
+#[derive(Debug)]
+pub struct Summand {
+    pub is_negated: bool,
+    pub operand: Operand,
+}
+
+#[derive(Debug)]
+pub enum Operand {
+    Number(i64),
+    Var(VarId),
+    Opaque(TokenStream),
+}
+
+impl Condition {
+    pub fn for_each_opaque(&self, visit: &mut dyn FnMut(&TokenStream)) {
+        match self {
+            Self::Opaque(tokens) => visit(tokens),
+            Self::Not(inside) => inside.for_each_opaque(visit),
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter().for_each(|part| part.for_each_opaque(visit))
+            }
+            Self::Literal(_) | Self::Var(_) | Self::IsIn(_) | Self::Compare(..) => {}
+        }
+    }
+
+    pub fn is_worked_out(&self) -> bool {
+        let mut is_worked_out = true;
+        self.for_each_opaque(&mut |_| is_worked_out = false);
+        is_worked_out
+    }
+}
+
+impl Term {
+    pub fn is_worked_out(&self) -> bool {
+        match self {
+            Self::Condition(condition) => condition.is_worked_out(),
+            Self::Sum(summands) => !summands
+                .iter()
+                .any(|summand| matches!(summand.operand, Operand::Opaque(_))),
+        }
+    }
+}
+
+impl FieldPattern {
+    pub fn binds_one_of(&self, names: &BTreeSet<String>) -> bool {
+        self.bindings
+            .iter()
+            .any(|name| names.contains(name.to_string().trim_start_matches("r#")))
+    }
+}
+
+impl Target {
+    /// A group's history lies inside the group.
+    pub fn lies_in(&self, tree: &Tree, state: StateId) -> bool {
+        tree.contains(state, self.state) && (self.state != state || self.entry != Entry::Direct)
+    }
+}
+
+impl Rule {
+    pub fn targets(&self) -> &[Target] {
+        match &self.effect {
+            Effect::Go { targets, .. } => targets,
+            Effect::Stay | Effect::Ignore => &[],
+        }
+    }
+
+    /// The targets, without those after `or`.
+    pub fn named_targets(&self) -> impl Iterator<Item = &Target> + Clone {
+        self.targets().iter().filter(|target| !target.is_fallback)
+    }
+
+    pub fn causes_text(&self) -> String {
+        let texts: Vec<&str> = self
+            .causes
+            .iter()
+            .map(|cause| cause.text.as_str())
+            .collect();
+        texts.join(" | ")
+    }
+
+    pub fn guard_text(&self) -> &str {
+        self.guard.as_ref().map_or("", |guard| &guard.code.text)
+    }
+
+    /// What follows the arrow, without values or action.
+    pub fn effect_text(&self) -> String {
+        let mut text = String::from(match self.effect {
+            Effect::Go { reenter: true, .. } => "reenter ",
+            Effect::Go { reenter: false, .. } => "",
+            Effect::Stay => "stay",
+            Effect::Ignore => "ignore",
+        });
+        for (position, target) in self.targets().iter().enumerate() {
+            if position > 0 {
+                text.push_str(if target.is_fallback { " or " } else { " & " });
+            }
+            text.push_str(match target.entry {
+                Entry::Direct => "",
+                Entry::History => "history ",
+                Entry::DeepHistory => "deep history ",
+            });
+            text.push_str(&target.value.name.to_string());
+        }
+        text
+    }
+}
+
+impl Model {
+    pub fn is_as_written(&self) -> bool {
+        matches!(self.recovery, Recovery::Needless)
+    }
+
+    pub fn sources_text(&self, rule: &Rule) -> String {
+        let texts: Vec<&str> = rule
+            .sources
+            .iter()
+            .map(|&source| self.patterns[source].text.as_str())
+            .collect();
+        texts.join(" | ")
+    }
+
+    /// Enough of a rule to know it by.
+    pub fn outline(&self, rule: RuleId) -> String {
+        let rule = &self.rules[rule];
+        let plus = if rule.causes.is_empty() { "" } else { " + " };
+        format!(
+            "{}{plus}{} => {}",
+            self.sources_text(rule),
+            rule.causes_text(),
+            rule.effect_text()
+        )
+    }
+
+    /// Every `then` of the table.
+    pub fn raised_events(&self) -> impl Iterator<Item = EventId> {
+        let bodies = self
+            .rules
+            .iter()
+            .map(|rule| &rule.body)
+            .chain(self.hooks.iter().map(|hook| &hook.body));
+        bodies
+            .flat_map(|body| &body.raises)
+            .map(|&(event, _)| event)
+    }
+
+    /// The level that an attribute gives a lint: on the subject, on a state around it, or on the table.
+    pub fn lint_level(&self, lint: &str, subject: Subject) -> Option<Level> {
+        let on = |attrs: &Attrs| {
+            attrs
+                .lints
+                .iter()
+                .rfind(|(name, _)| name == lint)
+                .map(|&(_, level)| level)
+        };
+        let around = |state| {
+            self.tree
+                .upward(state)
+                .find_map(|state| on(&self.tree[state].attrs))
+        };
+        let around_any = |patterns: &[PatternId]| {
+            patterns
+                .iter()
+                .find_map(|&id| around(self.patterns[id].state?))
+        };
+        let own = match subject {
+            Subject::Table | Subject::Claim(_) => None,
+            Subject::State(state) => around(state),
+            Subject::Event(event) => on(&self.events[event].variant.attrs),
+            Subject::Var(var) => on(&self.vars[var].attrs),
+            Subject::Rule(rule) => {
+                on(&self.rules[rule].attrs).or_else(|| around_any(&self.rules[rule].sources))
+            }
+            Subject::Hook(hook) => {
+                on(&self.hooks[hook].attrs).or_else(|| around_any(&self.hooks[hook].states))
+            }
+        };
+        let Header {
+            attrs,
+            states_attrs,
+            events_attrs,
+            ..
+        } = &self.header;
+        own.or_else(|| [states_attrs, events_attrs, attrs].into_iter().find_map(on))
+    }
+
+    pub fn allows(&self, lint: &str, subject: Subject) -> bool {
+        self.lint_level(lint, subject) == Some(Level::Allow)
+    }
+}

@@ -1,0 +1,73 @@
+//! The `context` line.
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::parse::ParseStream;
+use syn::{Generics, Lifetime, Result, Type, TypeParamBound, parse_quote};
+
+use super::tokens::{eat_punct, expected, ident};
+use super::types::{parse_type, refuse_long_type};
+use crate::mistake::Mistakes;
+use crate::rust::is_punct;
+use crate::syntax::Context;
+
+pub fn parse(input: ParseStream, mistakes: &mut Mistakes) -> Result<Context> {
+    refuse_long_type(input, &[';'])?;
+    let mut generics: Generics = input.parse()?;
+    let name = ident(input, "a name and a type, as in `context npc: Npc;`")?;
+    if !eat_punct(input, ':') {
+        return Err(expected(input, "`:` and a type, as in `context npc: Npc;`"));
+    }
+    let mut written = parse_type(input, "the context's type")?;
+    generics.where_clause = input.parse()?;
+
+    if let Type::Reference(reference) = &written
+        && reference.mutability.is_some()
+    {
+        let (and, mutable) = (reference.and_token, reference.mutability);
+        let message = "the context is lent as `&mut` already\nremove `&mut`";
+        mistakes.push(&syn::Error::new_spanned(quote!(#and #mutable), message));
+        written = (*reference.elem).clone();
+    }
+    declare_lifetimes(written.to_token_stream(), &mut generics);
+    let is_lifetime = |bound: &TypeParamBound| matches!(bound, TypeParamBound::Lifetime(_));
+    let ty = match written {
+        Type::ImplTrait(opaque) => {
+            let bounds = opaque.bounds;
+            generics
+                .params
+                .push(parse_quote!(__Context: ?::core::marker::Sized + #bounds));
+            quote!(__Context)
+        }
+        Type::TraitObject(object) if object.bounds.iter().any(is_lifetime) => quote!((#object)),
+        // In an `impl` header a bare `dyn Trait` would have to be `'static`.
+        Type::TraitObject(object) => quote!((#object + '_)),
+        other => other.into_token_stream(),
+    };
+    Ok(Context { name, generics, ty })
+}
+
+/// Lets `Npc<'a>` stand without `context<'a>`.
+fn declare_lifetimes(ty: TokenStream, generics: &mut Generics) {
+    let tokens: Vec<TokenTree> = ty.into_iter().collect();
+    for (at, token) in tokens.iter().enumerate() {
+        match token {
+            // What follows has lifetimes of its own.
+            TokenTree::Ident(word) if word == "for" => return,
+            TokenTree::Ident(name) if is_punct(tokens[..at].last(), '\'') => {
+                let is_declared = generics
+                    .lifetimes()
+                    .any(|known| known.lifetime.ident == *name);
+                if !is_declared && name != "_" && name != "static" {
+                    let lifetime = Lifetime {
+                        apostrophe: name.span(),
+                        ident: name.clone(),
+                    };
+                    generics.params.insert(0, parse_quote!(#lifetime));
+                }
+            }
+            TokenTree::Group(group) => declare_lifetimes(group.stream(), generics),
+            _ => {}
+        }
+    }
+}

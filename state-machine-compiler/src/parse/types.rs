@@ -1,0 +1,126 @@
+//! The types that a table names.
+
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote_spanned};
+use syn::parse::ParseStream;
+use syn::{Result, Token, Type};
+
+use super::tokens::expected;
+use crate::limits;
+use crate::mistake::Mistakes;
+use crate::rust::is_punct;
+use crate::syntax::ARRAY;
+
+/// The `Input` of `events: Input { .. }`.
+pub fn enum_path(input: ParseStream) -> Result<TokenStream> {
+    refuse_long_type(input, &[';'])?;
+    parse_type(input, "the name of an enum").map(ToTokens::into_token_stream)
+}
+
+pub fn parse_type(input: ParseStream, what: &str) -> Result<Type> {
+    if input.is_empty() || input.peek(Token![,]) || input.peek(Token![;]) {
+        return Err(expected(input, what));
+    }
+    input.parse()
+}
+
+/// Keeps `&&&&..` and `A<A<A<..` from overflowing the stack of the type parser.
+pub fn refuse_long_type(input: ParseStream, ends: &[char]) -> Result<()> {
+    let (mut cursor, mut length, mut open) = (input.cursor(), 0, 0_usize);
+    while let Some((token, rest)) = cursor.token_tree() {
+        match &token {
+            TokenTree::Group(group) if open == 0 && group.delimiter() == Delimiter::Brace => break,
+            TokenTree::Punct(sign) if open == 0 && ends.contains(&sign.as_char()) => break,
+            TokenTree::Punct(sign) if sign.as_char() == '<' => open += 1,
+            TokenTree::Punct(sign) if sign.as_char() == '>' => open = open.saturating_sub(1),
+            _ => {}
+        }
+        length += count(token);
+        if length > limits::TYPE_TOKENS {
+            return Err(too_long(input.span()));
+        }
+        cursor = rest;
+    }
+    Ok(())
+}
+
+fn too_long(span: Span) -> syn::Error {
+    let limit = limits::TYPE_TOKENS;
+    let message = format!("this type is longer than {limit} tokens\ngive it a name with `type`");
+    syn::Error::new(span, message)
+}
+
+fn count(token: TokenTree) -> usize {
+    match token {
+        TokenTree::Group(group) => 1 + group.stream().into_iter().map(count).sum::<usize>(),
+        _ => 1,
+    }
+}
+
+/// Every name in a type, and [`ARRAY`] for each array.
+pub fn type_names(ty: TokenStream, names: &mut Vec<String>) {
+    for token in ty {
+        match token {
+            TokenTree::Ident(name) => names.push(name.to_string()),
+            TokenTree::Group(group) => type_names(group.stream(), names),
+            TokenTree::Punct(sign) if sign.as_char() == ';' => names.push(ARRAY.to_owned()),
+            _ => {}
+        }
+    }
+}
+
+/// Reports a field that borrows, and goes on as if it said `'static`. The compiler's own advice
+/// would be to give the machine a lifetime, which it cannot have.
+pub fn owned(ty: TokenStream, mistakes: &mut Mistakes) -> TokenStream {
+    let mut borrow = None;
+    let lasting = with_static_lifetimes(ty.clone(), &mut borrow);
+    let Some(span) = borrow else {
+        return ty;
+    };
+    let fix = "own the data, borrow it for `'static`, or lend it through the `context`";
+    mistakes.add(span, "the fields of states and events cannot borrow", fix);
+    lasting
+}
+
+fn with_static_lifetimes(ty: TokenStream, borrow: &mut Option<Span>) -> TokenStream {
+    let mut tokens = ty.into_iter().peekable();
+    let mut out = TokenStream::new();
+    while let Some(token) = tokens.next() {
+        let span = token.span();
+        let lasting = quote_spanned!(span=> 'static);
+        match &token {
+            // Signatures bind their own lifetimes, and what follows `;` is an array's length.
+            _ if is_punct(Some(&token), ';') || starts_signature(&token) => {
+                out.extend(std::iter::once(token).chain(tokens.by_ref()));
+            }
+            _ if is_punct(Some(&token), '&') && !is_punct(tokens.peek(), '\'') => {
+                borrow.get_or_insert(span);
+                out.extend(quote_spanned!(span=> & #lasting));
+            }
+            _ if is_punct(Some(&token), '\'') => {
+                if tokens
+                    .next()
+                    .is_some_and(|name| name.to_string() != "static")
+                {
+                    borrow.get_or_insert(span);
+                }
+                out.extend(lasting);
+            }
+            // A macro's input need not be a type.
+            _ if is_punct(Some(&token), '!') => {
+                out.extend(std::iter::once(token).chain(tokens.next()));
+            }
+            TokenTree::Group(group) if group.delimiter() != Delimiter::Brace => {
+                let inside = with_static_lifetimes(group.stream(), borrow);
+                Group::new(group.delimiter(), inside).to_tokens(&mut out);
+            }
+            _ => token.to_tokens(&mut out),
+        }
+    }
+    out
+}
+
+fn starts_signature(token: &TokenTree) -> bool {
+    let words = ["fn", "for", "Fn", "FnMut", "FnOnce"];
+    matches!(token, TokenTree::Ident(name) if words.iter().any(|word| name == word))
+}

@@ -1,0 +1,473 @@
+//! Rules, hooks and claims.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, Span, TokenTree};
+use quote::quote;
+
+use super::patterns::Named;
+use super::resolver::Resolver;
+use super::terms::Reader;
+use crate::index::{AssignmentId, EventId, HookId, RuleId};
+use crate::mistake::{Place, Subject};
+use crate::model::{
+    Assignment, Body, Cause, CauseKind, Claim, Code, Condition, Effect, Guard, Hook, MendedRule,
+    Operand, Query, Refutability, Rule, Summand, Term, Value,
+};
+use crate::rust::{is_punct, starts_with_signs};
+use crate::syntax::{self, ClaimKind, Delay, Kind, Length, QueryKind};
+use crate::words::is_capitalised;
+
+impl Resolver<'_> {
+    /// A rule with a mistake comes back mended.
+    pub fn rule(&mut self, id: RuleId, mut written: syntax::Rule) -> (Rule, Option<MendedRule>) {
+        let known_faults = self.faults;
+        let attrs = std::mem::take(&mut written.attrs);
+        let sources: Vec<Named> = written
+            .sources
+            .iter()
+            .map(|source| self.source(source, &written))
+            .collect();
+        let named_event = |cause| match cause {
+            &syntax::Cause {
+                kind: syntax::CauseKind::Event(ref event),
+                ..
+            } => Some(self.name_event(event)),
+            _ => None,
+        };
+        let events: Vec<Option<Named>> = written.causes.iter().map(named_event).collect();
+        let can_finish = written.causes.iter().all(|cause| {
+            !matches!(cause.kind, syntax::CauseKind::Done)
+                || self.can_be_done(&sources, cause.place)
+        });
+        let mut effect = match &written.effect {
+            syntax::Effect::Go { targets, reenter } => {
+                let targets = self.targets(targets, None, written.causes.is_empty());
+                targets.map(|targets| Effect::Go {
+                    targets,
+                    reenter: *reenter,
+                })
+            }
+            syntax::Effect::Stay => Some(Effect::Stay),
+            syntax::Effect::Ignore => Some(Effect::Ignore),
+        };
+        let is_mended = self.faults > known_faults;
+        let mut guard = written.guard.as_ref().map(|guard| self.guard(guard));
+        let mut body = self.body(&written.body, Subject::Rule(id));
+        let delay = |cause: &syntax::Cause| match &cause.kind {
+            syntax::CauseKind::After(delay) => Some(self.delay(delay)),
+            _ => None,
+        };
+        let mut delays: Vec<Option<Delay<Code>>> = written.causes.iter().map(delay).collect();
+
+        // Without its bindings the code would only draw errors about unknown names.
+        if !sources
+            .iter()
+            .chain(events.iter().flatten())
+            .all(|named| named.fits)
+        {
+            guard = None;
+            body = Body::default();
+            delays
+                .iter_mut()
+                .flatten()
+                .for_each(|delay| delay.length = Length::Nanos(1));
+            if let Some(Effect::Go { targets, .. }) = &mut effect {
+                targets
+                    .iter_mut()
+                    .for_each(|target| target.value.fields = None);
+            }
+        }
+        let lost_its_target = effect.is_none();
+        let effect = effect.unwrap_or(Effect::Stay);
+        let read = self.names_read(guard.as_ref(), &effect, &delays, &body);
+
+        let mut causes = Vec::new();
+        for ((cause, event), delay) in written.causes.iter().zip(events).zip(delays) {
+            let mut add = |kind| {
+                causes.push(Cause {
+                    kind,
+                    place: cause.place,
+                    text: cause.text.clone(),
+                })
+            };
+            add(match (&cause.kind, event, delay) {
+                (_, Some(event), _) => CauseKind::Event(self.pattern(event, &read)),
+                (_, _, Some(delay)) => CauseKind::After(delay),
+                (syntax::CauseKind::Done, ..) if can_finish => CauseKind::Done,
+                _ => CauseKind::Always,
+            });
+            // An event like no other may have meant any trigger, and there may be no events.
+            if event.is_some_and(|named| {
+                named.event.is_none() && !named.written.is_any() && self.declared.events.is_empty()
+            }) {
+                add(CauseKind::Always);
+            }
+        }
+        let mending = is_mended.then(|| {
+            let payloads = causes.iter().filter_map(|cause| match cause.kind {
+                CauseKind::Event(pattern) => Some(self.patterns[pattern].refutability),
+                _ => None,
+            });
+            let had_guard =
+                written.guard.is_some() || payloads.min() == Some(Refutability::Refutable);
+            guard.get_or_insert_with(|| self.stand_in_guard());
+            MendedRule {
+                had_guard,
+                lost_its_target,
+            }
+        });
+        let sources = sources
+            .into_iter()
+            .map(|source| self.pattern(source, &read))
+            .collect();
+        (
+            Rule {
+                attrs,
+                head: written.head,
+                sources,
+                causes,
+                guard,
+                effect,
+                body,
+            },
+            mending,
+        )
+    }
+
+    fn names_read(
+        &self,
+        guard: Option<&Guard>,
+        effect: &Effect,
+        delays: &[Option<Delay<Code>>],
+        body: &Body,
+    ) -> BTreeSet<String> {
+        let mut codes: Vec<&Code> = guard.iter().map(|guard| &guard.code).collect();
+        if let Effect::Go { targets, .. } = effect {
+            codes.extend(targets.iter().flat_map(|target| &target.value.fields));
+        }
+        for delay in delays.iter().flatten() {
+            if let Length::Expression(code) = &delay.length {
+                codes.push(code);
+            }
+        }
+        codes.extend(
+            body.assignments
+                .iter()
+                .map(|&id| &self.assignments[id].code),
+        );
+        codes.extend(
+            body.action
+                .iter()
+                .chain(body.raises.iter().flat_map(|(_, value)| &value.fields)),
+        );
+        codes
+            .into_iter()
+            .flat_map(|code| code.names.iter().cloned())
+            .collect()
+    }
+
+    fn source<'p>(&mut self, written: &'p syntax::Pattern, rule: &syntax::Rule) -> Named<'p> {
+        let mut named = self.name_state(written);
+        let Some(state) = named.state.filter(|_| named.is_exact) else {
+            return named;
+        };
+        if self.tree.is_top_final(state) && !matches!(rule.effect, syntax::Effect::Ignore) {
+            let name = &written.name;
+            let problem =
+                format!("`{name}` is `final`: the machine ends there, so no rule can leave it");
+            self.report(
+                name,
+                problem,
+                "remove this rule or the `final`; `reset` starts a machine over",
+            );
+        }
+        // Exit hooks run between the test and the action, and may change the field.
+        let does_both =
+            |part: &&syntax::FieldPattern| self.compares(named, part) && !part.bindings.is_empty();
+        if let Some(part) = written.parts().iter().find(does_both) {
+            let help = "bind the whole field, and test it in a guard";
+            self.report(
+                part.place,
+                "a rule may test a state's field or bind it, not both",
+                help,
+            );
+            named.fits = false;
+        }
+        named
+    }
+
+    fn can_be_done(&mut self, sources: &[Named], keyword: Place) -> bool {
+        let known_faults = self.faults;
+        for source in sources
+            .iter()
+            .filter(|source| source.is_exact || source.written.is_any())
+        {
+            let name = &source.written.name;
+            let help = match source.state.map(|state| (state, self.tree[state].kind)) {
+                Some((state, Kind::Group | Kind::Parallel)) if self.tree.can_finish(state) => {
+                    continue;
+                }
+                Some((_, Kind::Group)) => {
+                    format!("declare one of the states directly in `{name}` as `final`")
+                }
+                Some((_, Kind::Parallel)) => {
+                    format!("give every region of `{name}` a `final` state")
+                }
+                _ => "`done` follows a group that has a `final` state: name that group".to_owned(),
+            };
+            self.report(keyword, format_args!("`{name}` is never `done`"), help);
+        }
+        self.faults == known_faults && sources.iter().all(|source| source.is_exact)
+    }
+
+    fn delay(&mut self, written: &Delay) -> Delay<Code> {
+        let length = match &written.length {
+            Length::Nanos(nanos) => Length::Nanos(*nanos),
+            Length::Expression(code) => Length::Expression(self.code(code)),
+        };
+        Delay {
+            text: written.text.clone(),
+            length,
+        }
+    }
+
+    fn reader<'r>(&'r self, code: &'r Code) -> Reader<'r> {
+        Reader {
+            names: &self.vars,
+            vars: &self.declared.vars,
+            code,
+        }
+    }
+
+    fn guard(&mut self, written: &syntax::Code) -> Guard {
+        let code = self.code(written);
+        Guard {
+            condition: self.reader(&code).whole_condition(),
+            code,
+        }
+    }
+
+    fn stand_in_guard(&mut self) -> Guard {
+        let code = self.code(&syntax::Code {
+            tokens: quote!(true),
+            text: String::new(),
+            queries: Vec::new(),
+        });
+        Guard {
+            condition: Condition::Opaque(code.tokens.clone()),
+            code,
+        }
+    }
+
+    fn body(&mut self, written: &syntax::Body, owner: Subject) -> Body {
+        Body {
+            assignments: written
+                .assignments
+                .iter()
+                .filter_map(|set| self.assignment(set, owner))
+                .collect(),
+            action: written
+                .action
+                .as_ref()
+                .and_then(|action| self.action(action)),
+            raises: written
+                .raises
+                .iter()
+                .filter_map(|value| self.raise(value))
+                .collect(),
+            text: written.text.clone(),
+        }
+    }
+
+    fn action(&mut self, written: &syntax::Code) -> Option<Code> {
+        let code = self.code(written);
+        let tokens: Vec<TokenTree> = code.tokens.clone().into_iter().collect();
+        if let [TokenTree::Ident(name), rest @ ..] = &tokens[..]
+            && self.vars.find(name).is_some()
+            && ["=", "+=", "-="]
+                .iter()
+                .any(|sign| starts_with_signs(rest, sign))
+        {
+            let problem = format!(
+                "`{name}` is a variable: code sees a copy of it, and only `set` changes it"
+            );
+            self.report(name, problem, format_args!("write `set {}`", code.text));
+            return None;
+        }
+        Some(code)
+    }
+
+    fn assignment(&mut self, written: &syntax::Assignment, owner: Subject) -> Option<AssignmentId> {
+        let code = self.code(&written.value);
+        let var = self.var(&written.var).exact()?;
+        let value = match (self.declared.vars[var].is_bool(), written.sign) {
+            (true, None) => Term::Condition(self.reader(&code).whole_condition()),
+            (true, Some(sign)) => {
+                let name = &written.var;
+                self.report(
+                    name,
+                    format_args!("`{name}` is a `bool`, which has no `{sign}=`"),
+                    format_args!("write `set {name} = ..`"),
+                );
+                return None;
+            }
+            (false, sign) => {
+                let mut summands = self.reader(&code).whole_sum(sign == Some('-'));
+                summands.splice(
+                    ..0,
+                    sign.map(|_| Summand {
+                        is_negated: false,
+                        operand: Operand::Var(var),
+                    }),
+                );
+                Term::Sum(summands)
+            }
+        };
+        Some(self.assignments.push(Assignment {
+            var,
+            value,
+            code,
+            place: written.place,
+            text: written.text.clone(),
+            owner,
+        }))
+    }
+
+    fn raise(&mut self, written: &syntax::Value) -> Option<(EventId, Value)> {
+        let name = &written.name;
+        let fields = written.fields.as_ref().map(|code| self.code(code));
+        let event = self.event(name).exact()?;
+        let declared = &self.declared.events[event].variant.fields;
+        match (declared.list.is_empty(), &fields) {
+            (true, Some(_)) => self.needless_fields(name, true),
+            (false, None) => {
+                let help = format!("write `then {}`", declared.sample(name));
+                self.report(
+                    name,
+                    format_args!("`{name}` has fields, and needs values for them"),
+                    help,
+                );
+            }
+            _ => {
+                return Some((
+                    event,
+                    Value {
+                        name: name.clone(),
+                        fields,
+                    },
+                ));
+            }
+        }
+        None
+    }
+
+    pub fn hook(&mut self, id: HookId, written: syntax::Hook) -> Hook {
+        let mut states: Vec<Named> = written
+            .states
+            .iter()
+            .map(|state| self.name_state(state))
+            .collect();
+        states.retain(|named| named.fits && (named.state.is_some() || named.written.is_any()));
+        let dt = written
+            .dt
+            .filter(|dt| self.vars.find(dt).is_none() || !self.hides_something(dt));
+        let body = self.body(&written.body, Subject::Hook(id));
+        let read = self.names_read(None, &Effect::Stay, &[], &body);
+        let states = states
+            .into_iter()
+            .map(|state| self.pattern(state, &read))
+            .collect();
+        Hook {
+            attrs: written.attrs,
+            moment: written.moment,
+            dt,
+            states,
+            body,
+        }
+    }
+
+    /// `None` if it has a mistake.
+    pub fn claim(&mut self, written: syntax::Claim) -> Option<Claim> {
+        let mut pair = |later: &Ident, earlier: &Ident| {
+            self.state(later).exact().zip(self.state(earlier).exact())
+        };
+        let kind = match &written.kind {
+            ClaimKind::Never(conditions) => {
+                let conditions: Vec<_> = conditions
+                    .iter()
+                    .map(|condition| self.claimed_condition(condition))
+                    .collect();
+                ClaimKind::Never(conditions.into_iter().collect::<Option<_>>()?)
+            }
+            ClaimKind::NeverAfter { later, earlier } => pair(later, earlier)
+                .map(|(later, earlier)| ClaimKind::NeverAfter { later, earlier })?,
+            ClaimKind::OnlyAfter { later, earlier } => pair(later, earlier)
+                .map(|(later, earlier)| ClaimKind::OnlyAfter { later, earlier })?,
+            ClaimKind::AlwaysReachable(state) => {
+                ClaimKind::AlwaysReachable(self.state(state).exact()?)
+            }
+        };
+        Some(Claim {
+            kind,
+            place: written.place,
+            text: written.text,
+        })
+    }
+
+    /// `State`, `!State`, or a condition that is worked out in full.
+    fn claimed_condition(&mut self, written: &syntax::Code) -> Option<Condition> {
+        let tokens: Vec<TokenTree> = written.tokens.clone().into_iter().collect();
+        let is_negated = is_punct(tokens.first(), '!');
+        if let [TokenTree::Ident(name)] = &tokens[usize::from(is_negated)..]
+            && written.queries.is_empty()
+            && (is_capitalised(&name.to_string()) || self.declared.vars.is_empty())
+        {
+            let local = Ident::new("_", Span::call_site());
+            let is_in = Condition::IsIn(Query {
+                kind: QueryKind::IsIn,
+                state: self.state(name).exact()?,
+                written: name.clone(),
+                local,
+            });
+            return Some(if is_negated {
+                Condition::Not(Box::new(is_in))
+            } else {
+                is_in
+            });
+        }
+        let known_faults = self.faults;
+        let Guard { code, condition } = self.guard(written);
+        if !condition.is_worked_out() && self.faults == known_faults {
+            let is_unknown = |name: &&Ident| {
+                self.vars.find(name).is_none()
+                    && !is_capitalised(&name.to_string())
+                    && self.context != Some(name)
+            };
+            let names = tokens.iter().filter_map(|token| {
+                if let TokenTree::Ident(name) = token {
+                    Some(name)
+                } else {
+                    None
+                }
+            });
+            match names
+                .take(1)
+                .find(is_unknown)
+                .filter(|_| code.queries.is_empty())
+            {
+                Some(name) => _ = self.var(name),
+                None => {
+                    let help =
+                        "a claim joins states, `!State` and conditions on variables with `&`";
+                    self.report(
+                        Place::of(&code.tokens),
+                        format_args!("a proof cannot work out `{}`", code.text),
+                        help,
+                    );
+                }
+            }
+        }
+        (self.faults == known_faults).then_some(condition)
+    }
+}

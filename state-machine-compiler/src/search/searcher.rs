@@ -1,0 +1,209 @@
+//! Answers a question on the slice of the chart that it depends on, by whichever method suits that slice.
+
+use super::listing::{Configurations, Graph};
+use super::question::{Goal, Limit, Method, Trace};
+use super::symbolic::Symbolic;
+use crate::interpret::Knowledge;
+use crate::interpret::program::{Expr, Mark, System};
+use crate::interpret::slice::slice;
+use crate::interpret::steps::Interpreter;
+use crate::limits;
+use crate::plan::Plan;
+
+/// Most charts never have more waiting. Searching with little room first keeps the diagrams small.
+const FIRST_QUEUE: usize = 2;
+
+#[derive(Debug)]
+pub struct Searcher<'a> {
+    pub interpreter: Interpreter<'a>,
+    knowledge: Knowledge,
+    method: Method,
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(plan: &'a Plan, knowledge: Knowledge, method: Method) -> Self {
+        Self {
+            interpreter: Interpreter::new(plan, knowledge, FIRST_QUEUE),
+            knowledge,
+            method,
+        }
+    }
+
+    /// Asks again with more room in the queue, for as long as that is what stops the search.
+    pub fn with_enough_queue<T>(
+        &mut self,
+        mut ask: impl FnMut(&Self) -> Result<T, Limit>,
+    ) -> Result<T, Limit> {
+        loop {
+            let room = self.interpreter.slots.queue.len();
+            match ask(self) {
+                Err(Limit::Queue) if room < limits::SEARCHED_QUEUE => {
+                    self.interpreter =
+                        Interpreter::new(self.interpreter.plan, self.knowledge, 3 * room)
+                }
+                answer => return answer,
+            }
+        }
+    }
+
+    /// A step that overfills the machine's own queue is cut off, and is outside every search.
+    pub fn has_short_queue(&self) -> bool {
+        self.interpreter.slots.queue.len() < self.interpreter.plan.layout.queue
+    }
+
+    pub fn slice_for(&self, goals: &[Goal]) -> System {
+        let system = &self.interpreter.system;
+        let everything = (0..system.stored)
+            .filter(|_| self.method == Method::Plain)
+            .map(|slot| Expr::Slot(crate::index::Slot(slot)));
+        let everything: Vec<Expr> = everything.collect();
+        let expressions: Vec<&Expr> = goals
+            .iter()
+            .flat_map(Goal::expressions)
+            .chain(&everything)
+            .collect();
+        slice(system, &expressions, &|mark| {
+            goals
+                .iter()
+                .any(|goal| matches!(goal, Goal::Marked(asked) if asked == mark))
+        })
+    }
+
+    /// `ways` are the steps that count as a way out of being stranded, if not all do.
+    pub fn shortest(
+        &self,
+        system: &System,
+        ways: Option<&System>,
+        goals: &[Goal],
+    ) -> Result<Option<Trace>, Limit> {
+        let stored = system
+            .used
+            .iter()
+            .filter(|slot| slot.0 < system.stored)
+            .map(|&slot| &system.slots[slot]);
+        let bound = stored.fold(1_i64, |product, slot| {
+            product.saturating_mul(slot.max - slot.min + 1)
+        });
+        let is_proof = self.knowledge == Knowledge::Proof;
+        let by_diagrams = || self.by_diagrams(system, ways, goals);
+        let by_listing = |limit| self.by_listing(system, ways, goals, limit);
+        let answer = match self.method {
+            Method::Plain => return by_listing(limits::PROOF_LISTING),
+            Method::Diagrams => return by_diagrams(),
+            Method::Fitting
+                if usize::try_from(bound)
+                    .is_ok_and(|bound| bound <= limits::QUICK_LISTING.configurations) =>
+            {
+                by_listing(limits::QUICK_LISTING).or_else(|limit| {
+                    if limit == Limit::Listing {
+                        by_diagrams()
+                    } else {
+                        Err(limit)
+                    }
+                })
+            }
+            Method::Fitting => by_diagrams(),
+        };
+        // Few configurations may be reachable where the diagrams are large.
+        match answer {
+            Err(limit) if limit != Limit::Queue => by_listing(if is_proof {
+                limits::PROOF_LISTING
+            } else {
+                limits::QUICK_LISTING
+            })
+            .map_err(|last| if last == Limit::Queue { last } else { limit }),
+            answer => answer,
+        }
+    }
+
+    fn by_listing(
+        &self,
+        system: &System,
+        ways: Option<&System>,
+        goals: &[Goal],
+        limit: limits::Listing,
+    ) -> Result<Option<Trace>, Limit> {
+        let graph = Graph::new(system, Configurations::default(), limit)?;
+        if let Some(full) = graph.fills_queue.filter(|_| self.has_short_queue()) {
+            return before_overflow(goals, || {
+                (graph.shortest(&graph, goals), graph.distance(full))
+            });
+        }
+        let ways = ways
+            .map(|ways| Graph::new(ways, graph.configurations.clone(), limit))
+            .transpose()?;
+        Ok(graph.shortest(ways.as_ref().unwrap_or(&graph), goals))
+    }
+
+    fn by_diagrams(
+        &self,
+        system: &System,
+        ways: Option<&System>,
+        goals: &[Goal],
+    ) -> Result<Option<Trace>, Limit> {
+        let fuel = if self.knowledge == Knowledge::Proof {
+            limits::PROOF_DIAGRAM_STEPS
+        } else {
+            limits::LINT_DIAGRAM_STEPS
+        };
+        let mut symbolic = Symbolic::new(system, fuel)?;
+        let steps = symbolic.steps(system);
+        if goals
+            .iter()
+            .all(|goal| matches!(goal, Goal::Marked(mark) if !Symbolic::may_mark(&steps, mark)))
+        {
+            return symbolic.within_budget(None);
+        }
+        let reachable = symbolic.reachable(&steps);
+        if self.has_short_queue() && symbolic.is_marked(&steps, reachable, &Mark::QueueFull) {
+            let found = before_overflow(goals, || {
+                (
+                    symbolic.shortest(&steps, &steps, reachable, goals),
+                    symbolic.distance(&steps, reachable, &Mark::QueueFull),
+                )
+            });
+            return symbolic.within_budget(found)?;
+        }
+        let ways = ways.map(|ways| symbolic.steps(ways));
+        let trace = symbolic.shortest(&steps, ways.as_ref().unwrap_or(&steps), reachable, goals);
+        symbolic.within_budget(trace)
+    }
+
+    /// The shortest run to any of the goals, in the words of the table, and the position of its goal.
+    pub fn find(
+        &mut self,
+        goals: impl Fn(&Interpreter) -> Vec<Goal>,
+    ) -> Result<Option<(usize, crate::run::Run)>, Limit> {
+        self.with_enough_queue(|searcher| {
+            let goals = goals(&searcher.interpreter);
+            let system = searcher.slice_for(&goals);
+            let trace = searcher.shortest(&system, None, &goals)?;
+            Ok(trace.map(|trace| {
+                (
+                    trace.goal,
+                    super::narrate::narrate(
+                        &searcher.interpreter,
+                        &system,
+                        &goals[trace.goal],
+                        &trace.moves,
+                    ),
+                )
+            }))
+        })
+    }
+}
+
+/// With too short a queue nothing is proved. But a run to a goal is still the shortest, if no step
+/// overfills the queue sooner. `search` gives that run, and the steps before the first overflow.
+fn before_overflow(
+    goals: &[Goal],
+    search: impl FnOnce() -> (Option<Trace>, usize),
+) -> Result<Option<Trace>, Limit> {
+    let needs_every_run = goals
+        .iter()
+        .any(|goal| matches!(goal, Goal::Stranded { .. }));
+    match (!needs_every_run).then(search) {
+        Some((Some(trace), steps)) if trace.moves.len() <= steps + 1 => Ok(Some(trace)),
+        _ => Err(Limit::Queue),
+    }
+}

@@ -1,0 +1,598 @@
+//! Runs the programs of a system on all configurations at once, as decision diagrams.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::diagram::{Diagrams, Direction, FALSE, Node, Relation, TRUE};
+use super::question::{Goal, Limit, Move, Trace};
+use crate::index::{IdVec, Slot};
+use crate::interpret::program::{Expr, Instruction, Mark, Operator, Phase, System};
+use crate::interpret::runner::{Answers, Runner, answering};
+use crate::limits;
+use crate::model::Comparison;
+
+#[derive(Debug)]
+pub struct Symbolic<'s> {
+    system: &'s System,
+    diagrams: Diagrams,
+    /// The bits of each slot, the most significant first. They count from the slot's least value.
+    bits: IdVec<Slot, Range<u32>>,
+    is_input: Box<[bool]>,
+    input_tag: u32,
+    /// Each slot's value before a step, once it has been needed.
+    before: IdVec<Slot, Option<Node>>,
+    /// What the running program has written.
+    written: IdVec<Slot, Option<Node>>,
+    undo: Vec<(Slot, Option<Node>)>,
+    aborted: Node,
+    marks: Vec<(Mark, Node)>,
+}
+
+/// The steps of a system. The first is the start.
+#[derive(Debug)]
+pub struct Steps {
+    list: Vec<SymbolicStep>,
+    at_rest: Node,
+}
+
+#[derive(Debug)]
+struct SymbolicStep {
+    relation: Relation,
+    /// The same, but telling which inputs it takes.
+    with_inputs: Relation,
+    /// The configurations and inputs with which it makes each mark.
+    marks: Vec<(Mark, Node)>,
+}
+
+impl Steps {
+    fn after_start(&self) -> Vec<&Relation> {
+        let relations = self.list[1..].iter().map(|step| &step.relation);
+        relations
+            .filter(|relation| relation.writes.contains(&true))
+            .collect()
+    }
+}
+
+impl<'s> Symbolic<'s> {
+    pub fn new(system: &'s System, fuel: usize) -> Result<Self, Limit> {
+        let mut encoded = system.used.clone();
+        encoded.retain(|slot| slot.0 < system.stored || system.slots[*slot].input.is_some());
+        encoded.sort_by_key(|&slot| system.slots[slot].order);
+        let mut bits = system.slots.map(|_| 0..0);
+        let mut is_input = Vec::new();
+        for slot in encoded {
+            let info = &system.slots[slot];
+            if info.max - info.min >= limits::DIAGRAM_VALUES {
+                return Err(Limit::Values(slot));
+            }
+            let first = u32::try_from(is_input.len())
+                .ok()
+                .filter(|_| is_input.len() <= limits::DIAGRAM_BITS)
+                .ok_or(Limit::DiagramBits)?;
+            bits[slot] = first..first + (i64::BITS - (info.max - info.min).leading_zeros());
+            is_input.extend(bits[slot].clone().map(|_| info.input.is_some()));
+        }
+        let mut diagrams = Diagrams::new(fuel);
+        let input_tag = diagrams.new_tags();
+        let none = system.slots.map(|_| None);
+        Ok(Self {
+            system,
+            diagrams,
+            bits,
+            is_input: is_input.into(),
+            input_tag,
+            before: none.clone(),
+            written: none,
+            undo: Vec::new(),
+            aborted: FALSE,
+            marks: Vec::new(),
+        })
+    }
+
+    pub fn within_budget<T>(&self, result: T) -> Result<T, Limit> {
+        if self.diagrams.is_exhausted() {
+            Err(Limit::DiagramSteps)
+        } else {
+            Ok(result)
+        }
+    }
+
+    /// Follows the bits of a slot from `bits.start` on, and asks `leaf` for each range of values
+    /// whether it needs to be told apart further.
+    fn decode(
+        &mut self,
+        slot: Slot,
+        bits: Range<u32>,
+        least: i64,
+        leaf: &dyn Fn(i64, i64) -> Option<i64>,
+    ) -> Node {
+        let max = self.system.slots[slot].max;
+        let count = 1 << bits.len();
+        if let Some(value) = leaf(least.min(max), (least + count - 1).min(max)) {
+            return self.diagrams.number(value);
+        }
+        let low = self.decode(slot, bits.start + 1..bits.end, least, leaf);
+        let high = self.decode(slot, bits.start + 1..bits.end, least + count / 2, leaf);
+        self.diagrams.branch(2 * bits.start, low, high)
+    }
+
+    fn value(&mut self, slot: Slot) -> Node {
+        if let Some(known) = self.written[slot].or(self.before[slot]) {
+            return known;
+        }
+        let value = self.decode(
+            slot,
+            self.bits[slot].clone(),
+            self.system.slots[slot].min,
+            &|least, most| (least == most).then_some(least),
+        );
+        *self.before[slot].insert(value)
+    }
+
+    pub fn evaluate(&mut self, expression: &Expr) -> Node {
+        match *expression {
+            Expr::Number(number) => self.diagrams.number(number),
+            Expr::Slot(slot) => self.value(slot),
+            Expr::Within(slot, min, max) if self.written[slot].is_none() => {
+                let is_within = |least, most| {
+                    if most < min || max < least {
+                        Some(0)
+                    } else {
+                        (min <= least && most <= max).then_some(1)
+                    }
+                };
+                self.decode(
+                    slot,
+                    self.bits[slot].clone(),
+                    self.system.slots[slot].min,
+                    &is_within,
+                )
+            }
+            Expr::Within(slot, min, max) => {
+                let bound = |comparison, number| {
+                    Expr::Slot(slot).with(Operator::Compare(comparison), Expr::Number(number))
+                };
+                self.evaluate(&if min == max {
+                    bound(Comparison::Equal, min)
+                } else {
+                    Expr::all([
+                        bound(Comparison::AtLeast, min),
+                        bound(Comparison::AtMost, max),
+                    ])
+                })
+            }
+            Expr::Binary(operator, ref sides) => {
+                let left = self.evaluate(&sides.0);
+                let right = self.evaluate(&sides.1);
+                self.diagrams.apply(operator, left, right)
+            }
+            Expr::All(ref parts) => parts.iter().rfold(TRUE, |all, part| {
+                let part = self.evaluate(part);
+                self.diagrams.and(part, all)
+            }),
+            Expr::Any(ref parts) => parts.iter().rfold(FALSE, |any, part| {
+                let part = self.evaluate(part);
+                self.diagrams.or(part, any)
+            }),
+        }
+    }
+
+    fn write(&mut self, slot: Slot, value: Node) {
+        self.undo.push((slot, self.written[slot].replace(value)));
+    }
+
+    /// Undoes the writes since the log had this length, and returns the last for each slot.
+    fn rewind(&mut self, length: usize) -> BTreeMap<Slot, Node> {
+        let mut writes = BTreeMap::new();
+        for (slot, earlier) in self.undo.drain(length..).rev() {
+            if let Some(value) = std::mem::replace(&mut self.written[slot], earlier) {
+                writes.entry(slot).or_insert(value);
+            }
+        }
+        writes
+    }
+
+    /// `path` is where the block runs.
+    fn execute(&mut self, block: &[Instruction], path: Node) {
+        for instruction in block {
+            match instruction {
+                Instruction::Assign(slot, value) => {
+                    let value = self.evaluate(value);
+                    self.write(*slot, value);
+                }
+                Instruction::Mark(mark) => {
+                    let reached = self.diagrams.without(path, self.aborted);
+                    self.marks.push((mark.clone(), reached));
+                }
+                Instruction::Abort => self.aborted = self.diagrams.or(self.aborted, path),
+                Instruction::Branch(arms) | Instruction::Switch(_, arms) => {
+                    let mut merged: BTreeMap<Slot, Node> = BTreeMap::new();
+                    let mut untaken = TRUE;
+                    for (condition, block) in arms {
+                        let holds = self.evaluate(condition);
+                        let taken = self.diagrams.and(untaken, holds);
+                        let path = self.diagrams.and(path, taken);
+                        if path != FALSE {
+                            let length = self.undo.len();
+                            self.execute(block, path);
+                            for (slot, value) in self.rewind(length) {
+                                let otherwise = merged
+                                    .get(&slot)
+                                    .copied()
+                                    .unwrap_or_else(|| self.value(slot));
+                                merged.insert(slot, self.diagrams.choose(taken, value, otherwise));
+                            }
+                        }
+                        if matches!(instruction, Instruction::Branch(_)) {
+                            untaken = self.diagrams.without(untaken, holds);
+                        }
+                    }
+                    merged
+                        .into_iter()
+                        .for_each(|(slot, value)| self.write(slot, value));
+                }
+            }
+        }
+    }
+
+    /// Where the program does not abort, and what it leaves in the stored slots.
+    fn run(&mut self, program: &[Instruction]) -> (Node, Vec<(Slot, Node)>) {
+        self.aborted = FALSE;
+        self.marks.clear();
+        self.execute(program, TRUE);
+        let mut writes: Vec<(Slot, Node)> = self.rewind(0).into_iter().collect();
+        writes.retain(|&(slot, value)| {
+            slot.0 < self.system.stored && Some(value) != self.before[slot]
+        });
+        (self.diagrams.without(TRUE, self.aborted), writes)
+    }
+
+    fn without_inputs(&mut self, set: Node) -> Node {
+        self.diagrams.exists(set, &self.is_input, self.input_tag)
+    }
+
+    /// `system` must have the slots of the one that this was made for.
+    pub fn steps(&mut self, system: &System) -> Steps {
+        let (quiet, _) = self.run(&system.quiet);
+        let quiet = self.without_inputs(quiet);
+        let is_queue_empty = self.evaluate(&system.is_queue_empty);
+        let at_rest = self.diagrams.and(quiet, is_queue_empty);
+        let list = system.steps.iter().map(|step| {
+            let enabled = match step.cause.phase() {
+                Phase::Start => self.only(&system.blank()),
+                Phase::Always => TRUE,
+                Phase::Quiet => quiet,
+                Phase::AtRest => at_rest,
+            };
+            self.step(&step.body, enabled)
+        });
+        Steps {
+            list: list.collect(),
+            at_rest,
+        }
+    }
+
+    fn step(&mut self, program: &[Instruction], enabled: Node) -> SymbolicStep {
+        let (completes, mut writes) = self.run(program);
+        let taken = self.diagrams.and(enabled, completes);
+        let mut marks = std::mem::take(&mut self.marks);
+        for (mark, made) in &mut marks {
+            *made = self.diagrams.and(
+                *made,
+                if *mark == Mark::QueueFull {
+                    enabled
+                } else {
+                    taken
+                },
+            );
+        }
+
+        writes.sort_by_key(|&(slot, _)| std::cmp::Reverse(self.bits[slot].start));
+        let mut is_written = vec![false; self.is_input.len()];
+        let mut node = completes;
+        for (slot, value) in writes {
+            let least = self.diagrams.number(self.system.slots[slot].min);
+            let code = self.diagrams.apply(Operator::Subtract, value, least);
+            let mut equation = TRUE;
+            for (bit, place) in self.bits[slot].clone().rev().zip(0..) {
+                is_written[bit as usize] = true;
+                let place = self.diagrams.number(place);
+                let is_set = self.diagrams.apply(Operator::Bit, code, place);
+                let [set, clear] = [(FALSE, TRUE), (TRUE, FALSE)]
+                    .map(|(low, high)| self.diagrams.branch(2 * bit + 1, low, high));
+                let agrees = self.diagrams.choose(is_set, set, clear);
+                equation = self.diagrams.and(agrees, equation);
+            }
+            node = self.diagrams.and(equation, node);
+        }
+        let with_inputs = self.diagrams.and(enabled, node);
+        let node = self.without_inputs(with_inputs);
+        let written = || {
+            is_written
+                .iter()
+                .zip(0..)
+                .filter(|(is_written, _)| **is_written)
+                .map(|(_, bit)| bit)
+        };
+        let [relation, with_inputs] = [node, with_inputs].map(|node| Relation {
+            node,
+            writes: is_written.clone().into(),
+            first_bit: self
+                .diagrams
+                .first_bit(node)
+                .min(written().next().unwrap_or(u32::MAX)),
+            last_written: written().last().unwrap_or(0),
+            tag: self.diagrams.new_tags(),
+        });
+        SymbolicStep {
+            relation,
+            with_inputs,
+            marks,
+        }
+    }
+
+    /// The set of one configuration.
+    fn only(&mut self, configuration: &[i64]) -> Node {
+        let mut stored: Vec<Slot> = self
+            .system
+            .used
+            .iter()
+            .copied()
+            .filter(|slot| slot.0 < configuration.len())
+            .collect();
+        stored.sort_by_key(|&slot| self.bits[slot].start);
+        self.evaluate(&Expr::all(
+            stored
+                .into_iter()
+                .map(|slot| Expr::is(slot, configuration[slot.0])),
+        ))
+    }
+
+    pub fn reachable(&mut self, steps: &Steps) -> Node {
+        let started = self
+            .diagrams
+            .step(TRUE, &steps.list[0].relation, Direction::Forward);
+        self.diagrams
+            .closure(started, TRUE, &steps.after_start(), Direction::Forward)
+    }
+
+    pub fn is_anywhere(&mut self, set: Node, condition: &Expr) -> bool {
+        let holds = self.evaluate(condition);
+        self.diagrams.and(set, holds) != FALSE
+    }
+
+    /// Whether some step from the set makes the condition false where it was true.
+    pub fn can_end(&mut self, steps: &Steps, set: Node, condition: &Expr) -> bool {
+        let holds = self.evaluate(condition);
+        let inside = self.diagrams.and(set, holds);
+        steps.after_start().into_iter().any(|relation| {
+            let next = self.diagrams.step(inside, relation, Direction::Forward);
+            self.diagrams.without(next, holds) != FALSE
+        })
+    }
+
+    /// The configurations from which a step after the start makes the mark.
+    fn marking(&mut self, steps: &Steps, mark: &Mark) -> Node {
+        let made = steps.list[1..]
+            .iter()
+            .flat_map(|step| &step.marks)
+            .filter(|(known, _)| known == mark);
+        made.fold(FALSE, |all, &(_, made)| {
+            let made = self.without_inputs(made);
+            self.diagrams.or(all, made)
+        })
+    }
+
+    pub fn is_marked(&mut self, steps: &Steps, set: Node, mark: &Mark) -> bool {
+        let marking = self.marking(steps, mark);
+        Self::marked_by(&steps.list[0], mark).next().is_some()
+            || self.diagrams.and(set, marking) != FALSE
+    }
+
+    /// How many steps lead to where a step makes the mark.
+    pub fn distance(&mut self, steps: &Steps, reachable: Node, mark: &Mark) -> usize {
+        let marking = self.marking(steps, mark);
+        let is_at_start = Self::marked_by(&steps.list[0], mark).next().is_some();
+        self.run_to(steps, reachable, marking)
+            .filter(|_| !is_at_start)
+            .map_or(0, |(moves, _)| moves.len())
+    }
+
+    fn marked_by(step: &SymbolicStep, mark: &Mark) -> impl Iterator<Item = Node> {
+        step.marks
+            .iter()
+            .filter(move |(known, made)| known == mark && *made != FALSE)
+            .map(|&(_, made)| made)
+    }
+
+    /// Whether any step could make the mark, from any configuration at all.
+    pub fn may_mark(steps: &Steps, mark: &Mark) -> bool {
+        steps
+            .list
+            .iter()
+            .any(|step| Self::marked_by(step, mark).next().is_some())
+    }
+
+    /// The configurations of the set from which no run by these steps leads into `wanted`.
+    pub fn stranded(&mut self, ways: &Steps, set: Node, wanted: Node) -> Node {
+        let wanted = self.diagrams.and(set, wanted);
+        let has_way = self
+            .diagrams
+            .closure(wanted, set, &ways.after_start(), Direction::Backward);
+        self.diagrams.without(set, has_way)
+    }
+
+    /// The configurations of the set from which these steps cannot bring the machine to rest where `is_still` holds.
+    pub fn restless(&mut self, ways: &Steps, set: Node, is_still: &Expr) -> Node {
+        let is_still = self.evaluate(is_still);
+        let still = self.diagrams.and(ways.at_rest, is_still);
+        self.stranded(ways, set, still)
+    }
+
+    pub fn shortest(
+        &mut self,
+        steps: &Steps,
+        ways: &Steps,
+        reachable: Node,
+        goals: &[Goal],
+    ) -> Option<Trace> {
+        let traces = goals.iter().enumerate().filter_map(|(position, goal)| {
+            let ends = match goal {
+                Goal::Passing(condition) => self.evaluate(condition),
+                Goal::AtRest(condition) => {
+                    let holds = self.evaluate(condition);
+                    self.diagrams.and(holds, steps.at_rest)
+                }
+                Goal::Marked(mark) => match Self::marked_by(&steps.list[0], mark).next() {
+                    Some(made) => {
+                        return Some(Trace {
+                            goal: position,
+                            moves: vec![self.as_move(0, made)],
+                        });
+                    }
+                    None => self.marking(steps, mark),
+                },
+                Goal::Stranded { wanted, excused } => {
+                    let [wanted, excused] =
+                        [wanted, excused].map(|condition| self.evaluate(condition));
+                    let stranded = self.stranded(ways, reachable, wanted);
+                    let stranded = self.diagrams.without(stranded, excused);
+                    self.diagrams.and(stranded, steps.at_rest)
+                }
+            };
+            let (mut moves, end) = self.run_to(steps, reachable, ends)?;
+            if let Goal::Marked(mark) = goal {
+                let here = self.only(&end);
+                let marked = steps
+                    .list
+                    .iter()
+                    .enumerate()
+                    .skip(1)
+                    .flat_map(|(at, step)| Self::marked_by(step, mark).map(move |made| (at, made)));
+                let (step, made) = marked
+                    .map(|(at, made)| (at, self.diagrams.and(here, made)))
+                    .find(|&(_, made)| made != FALSE)?;
+                moves.push(self.as_move(step, made));
+            }
+            Some(Trace {
+                goal: position,
+                moves,
+            })
+        });
+        traces.min_by_key(|trace| trace.moves.len())
+    }
+
+    fn step_all(&mut self, set: Node, relations: &[&Relation], direction: Direction) -> Node {
+        relations.iter().fold(FALSE, |all, relation| {
+            let next = self.diagrams.step(set, relation, direction);
+            self.diagrams.or(all, next)
+        })
+    }
+
+    /// A shortest run into a set, and where it ends. It searches breadth first from both ends, each
+    /// time from the one that has cost less so far.
+    pub fn run_to(
+        &mut self,
+        steps: &Steps,
+        reachable: Node,
+        ends: Node,
+    ) -> Option<(Vec<Move>, Vec<i64>)> {
+        if self.diagrams.and(ends, reachable) == FALSE {
+            return None;
+        }
+        let relations = steps.after_start();
+        // Each set holds all that is within so many steps of its end.
+        let mut sides = [
+            (
+                vec![
+                    self.diagrams
+                        .step(TRUE, &steps.list[0].relation, Direction::Forward),
+                ],
+                0,
+            ),
+            (vec![ends], 0),
+        ];
+        let mut meeting = loop {
+            let [forward, backward] = [0, 1].map(|side| sides[side].0[sides[side].0.len() - 1]);
+            let meeting = self.diagrams.and(forward, backward);
+            if meeting != FALSE || self.diagrams.is_exhausted() {
+                break meeting;
+            }
+            let (side, last, direction) = if sides[0].1 <= sides[1].1 {
+                (0, forward, Direction::Forward)
+            } else {
+                (1, backward, Direction::Backward)
+            };
+            let work = self.diagrams.work();
+            let next = self.step_all(last, &relations, direction);
+            sides[side].0.push(self.diagrams.or(last, next));
+            sides[side].1 += 1 + self.diagrams.work() - work;
+        };
+        let [(forward, _), (backward, _)] = sides;
+        let mut layers = vec![meeting];
+        for &near in forward.iter().rev().skip(1) {
+            let earlier = self.step_all(meeting, &relations, Direction::Backward);
+            meeting = self.diagrams.and(earlier, near);
+            layers.insert(0, meeting);
+        }
+        layers.extend(backward.iter().rev().skip(1));
+
+        let mut runner = Runner::new(self.system);
+        let mut configuration = self.system.blank();
+        let mut moves: Vec<Move> = Vec::new();
+        for layer in layers {
+            let here = self.only(&configuration);
+            let candidates = if moves.is_empty() {
+                0..1
+            } else {
+                1..steps.list.len()
+            };
+            let leading = candidates.map(|at| {
+                let step = &steps.list[at].with_inputs;
+                let from_here = Relation {
+                    node: self.diagrams.and(here, step.node),
+                    writes: step.writes.clone(),
+                    ..*step
+                };
+                (
+                    at,
+                    self.diagrams.step(layer, &from_here, Direction::Backward),
+                )
+            });
+            let (step, inputs) = leading.into_iter().find(|&(_, inputs)| inputs != FALSE)?;
+            let next = self.as_move(step, inputs);
+            runner.load(&configuration);
+            configuration = runner.run(
+                &self.system.steps[step].body,
+                &answering(&next.answers),
+                |outcome| outcome.next.map(<[i64]>::to_vec),
+            )?;
+            moves.push(next);
+        }
+        Some((moves, configuration))
+    }
+
+    fn as_move(&self, step: usize, inputs: Node) -> Move {
+        let set_bits = self.diagrams.member(inputs);
+        let inputs = self
+            .system
+            .used
+            .iter()
+            .filter(|&&slot| self.system.slots[slot].input.is_some());
+        let answers: Answers = inputs
+            .map(|&slot| {
+                let code = self.bits[slot].clone().fold(0, |code, bit| {
+                    2 * code + i64::from(set_bits.binary_search(&bit).is_ok())
+                });
+                (
+                    slot,
+                    (self.system.slots[slot].min + code).min(self.system.slots[slot].max),
+                )
+            })
+            .collect();
+        Move {
+            step: self.system.steps[step].id,
+            answers,
+        }
+    }
+}
