@@ -5,7 +5,7 @@ set -euo pipefail
 root=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-crates=(state-machine-macros state-machine wander anim)
+crates=(state-machine-compiler state-machine-macros state-machine wander anim)
 
 # The stated minimum Rust is only true while CI runs on it.
 minimum=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
@@ -52,6 +52,7 @@ state-machine = { path = "../state-machine", features = ["serde"] }
 wander = { path = "../wander", features = ["serde", "log"] }
 anim = { path = "../anim", features = ["serde", "all-formats"] }
 [patch.crates-io]
+state-machine-compiler = { path = "../state-machine-compiler" }
 state-machine-macros = { path = "../state-machine-macros" }
 END
 for program in guard wander anim; do

@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use anim::{Animator, AnimatorState, Play, Player, Pose};
-use fuzz::knight::{EVENTS, Knight, World};
+use knight::{EVENTS, Knight, World};
 use proc_macro2::{TokenStream, TokenTree};
 use serde::Serialize;
 use state_machine::Table;

@@ -1,8 +1,5 @@
 //! What the targets and the seeder share.
 
-#[path = "../../tests/saves/knight.rs"]
-pub mod knight;
-
 use std::fmt::Debug;
 use std::time::Duration;
 

@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use fuzz::knight::{EVENTS, Knight, World};
 use fuzz::{STEPS, assert_round_trips, loaded};
+use knight::{EVENTS, Knight, World};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| loaded(input).for_each(|knight| run(&knight)));
 

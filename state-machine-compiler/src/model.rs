@@ -255,7 +255,9 @@ impl Condition {
             Self::Opaque(tokens) => visit(tokens),
             Self::Not(inside) => inside.for_each_opaque(visit),
             Self::All(parts) | Self::Any(parts) => {
-                parts.iter().for_each(|part| part.for_each_opaque(visit))
+                for part in parts.iter() {
+                    part.for_each_opaque(visit);
+                }
             }
             Self::Literal(_) | Self::Var(_) | Self::IsIn(_) | Self::Compare(..) => {}
         }

@@ -209,9 +209,9 @@ impl<'a> Proof<'a> {
                 .zip(readings)
                 .filter(|(_, reading)| **reading == Reading::CannotFail)
                 .map(|(&(_, input), _)| (input, 1));
-            moves
-                .iter_mut()
-                .for_each(|step| step.answers.splice(..0, sure.clone()).for_each(drop));
+            for step in &mut moves {
+                step.answers.splice(..0, sure.clone()).for_each(drop);
+            }
             Counterexample {
                 run: narrate(&searcher.interpreter, system, &goals[goal], &moves),
                 is_by_timing,

@@ -43,10 +43,13 @@ fn write_tables_past_the_limits() {
     );
     write("type", format!("context deep:\n{}u8;", lines(300, "&")));
 
-    let regions = lines(17, "group R# { Off#, On# },");
-    let rules = lines(17, "Off# => On#, On# => Off#,");
-    let chart = format!("states {{ parallel All {{\n{regions}}} }}\ntransitions {{\n{rules}}}");
-    write("proof", chart + "\nverify { always reachable Off0 }");
+    let counter = "vars { gold: u32 = 0 in 0..=1_000_000 }\nstates { Shop }\nevents { Sell }";
+    let rules =
+        "transitions { Shop + Sell if gold < 900_000 => stay set gold += 1, _ + _ => ignore }";
+    write(
+        "proof",
+        format!("{counter}\n{rules}\nverify {{ never gold > 900_000 }}"),
+    );
 }
 
 /// Copies of `line`, with each one's number in place of `#`.

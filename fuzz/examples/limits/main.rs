@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use anim::{Player, Sheet};
 use cpu_time::ThreadTime;
-use fuzz::knight::Knight;
+use knight::Knight;
 use serde::de::DeserializeOwned;
 use state_machine::Table;
 use wander::Wander;

@@ -73,10 +73,10 @@ pub fn cycles(interpreter: &Interpreter, starts: &[Rc<[i64]>]) -> Vec<Cycle> {
         runner: Runner::new(system),
         steps,
     };
-    let mut followed = Configurations::default();
+    let mut visited = Configurations::default();
     let mut found: Vec<Cycle> = Vec::new();
     for start in starts {
-        let cycle = follower.follow(start, &mut followed);
+        let cycle = follower.follow(start, &mut visited);
         // A loop is meant if it runs code, and asks a guard that could end it.
         if cycle.is_empty() || (follower.runs_code(&cycle) && follower.can_end(&cycle)) {
             continue;
@@ -107,15 +107,15 @@ pub fn cycles(interpreter: &Interpreter, starts: &[Rc<[i64]>]) -> Vec<Cycle> {
 
 impl<'s> Follower<'s> {
     /// The rounds that repeat. Empty if the machine comes to rest, or to where an earlier run has been.
-    fn follow(&mut self, start: &Rc<[i64]>, followed: &mut Configurations) -> Vec<Forced<'s>> {
+    fn follow(&mut self, start: &Rc<[i64]>, visited: &mut Configurations) -> Vec<Forced<'s>> {
         let Interpreter { plan, slots, .. } = self.interpreter;
         let waiting = |configuration: &[i64]| configuration[slots.queue_length.0];
         let mut run: Vec<Forced> = Vec::new();
         let mut positions = HashMap::new();
         let mut here = Rc::clone(start);
         let cycle_start = loop {
-            let known = followed.list.len();
-            let id = followed.id(&here);
+            let known = visited.list.len();
+            let id = visited.id(&here);
             if id < known || known > ROUNDS {
                 break positions.get(&id).copied().unwrap_or(run.len());
             }
@@ -260,7 +260,7 @@ impl<'s> Follower<'s> {
             let mut is_still = phase == Phase::AtRest;
             for step in self.steps.iter().filter(|step| step.cause.phase() <= phase) {
                 let mut outcomes = 0;
-                is_whole &= self.runner.each_outcome(&step.body, &mut |outcome| {
+                let saw_all = self.runner.each_outcome(&step.body, &mut |outcome| {
                     is_whole &= !outcome.marks.contains(&Mark::QueueFull);
                     if let Some(next) = outcome.next {
                         is_still &= step.cause.phase() != Phase::AtRest;
@@ -269,7 +269,8 @@ impl<'s> Follower<'s> {
                     }
                     outcomes += 1;
                     outcomes < CONFIGURATIONS_PER_LOOP
-                }) & is_whole;
+                });
+                is_whole &= saw_all;
             }
             if is_still {
                 return Some(true);

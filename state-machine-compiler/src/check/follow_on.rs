@@ -123,7 +123,7 @@ impl<'a> FollowOn<'a> {
                 .swap_remove(position)
                 .entry_set()
                 .into_iter()
-                .flat_map(|entry_set| entry_set.entered())
+                .flat_map(crate::entry_set::EntrySet::entered)
             {
                 if !self.reached.is_marked[state] {
                     self.reached.mark_reachable(state);

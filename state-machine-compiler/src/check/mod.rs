@@ -19,7 +19,7 @@ use crate::mistake::{Level, Mistake, Mistakes, Subject};
 use crate::model::{Model, Recovery};
 use crate::plan::Plan;
 use crate::proof::{Premise, premises};
-use crate::words::{listed, nearest};
+use crate::words::nearest;
 
 struct Check {
     /// The kind of its mistakes. That of a lint follows `state_machine::` in an `#[allow]`.
@@ -105,9 +105,9 @@ pub fn all(plan: &Plan, mistakes: &mut Vec<Mistake>) -> Vec<Premise> {
             && !found.iter().any(|it| it.level == Level::Error)
         {
             found = run(check, &informed);
-            found
-                .iter_mut()
-                .for_each(|mistake| mistake.level = Level::Warning);
+            for mistake in &mut found {
+                mistake.level = Level::Warning;
+            }
         }
         for mut mistake in found {
             match mistake
@@ -118,7 +118,7 @@ pub fn all(plan: &Plan, mistakes: &mut Vec<Mistake>) -> Vec<Premise> {
             {
                 Some(Level::Allow) => continue,
                 Some(Level::Error) if mistake.level == Level::Warning => {
-                    denied.push(mistakes.len())
+                    denied.push(mistakes.len());
                 }
                 _ => {}
             }
@@ -128,9 +128,9 @@ pub fn all(plan: &Plan, mistakes: &mut Vec<Mistake>) -> Vec<Premise> {
             mistakes.push(mistake);
         }
     }
-    denied
-        .into_iter()
-        .for_each(|position| mistakes[position].level = Level::Error);
+    for position in denied {
+        mistakes[position].level = Level::Error;
+    }
     // A warning may be no more than the other side of an error.
     let has_errors = mistakes.iter().any(|mistake| mistake.level == Level::Error);
     mistakes.retain(|mistake| {
@@ -223,7 +223,10 @@ fn lint_level(facts: &Facts, mistakes: &mut Mistakes) {
                 unknown,
                 format_args!(
                     "the lints are {}",
-                    listed(lints().map(|lint| lint.name), "and")
+                    lints()
+                        .map(|lint| format!("`{}`", lint.name))
+                        .collect::<Vec<_>>()
+                        .join(", ")
                 ),
             ),
             Some(meant) if name != meant.name => mistakes.add(

@@ -91,7 +91,7 @@ impl Emitter<'_> {
             let leaves: crate::state_set::StateSet = same.iter().map(|route| self.plan.dispatch.live[route.transition].clone()).collect();
             let lint_levels = &self.model.rules[self.plan.transition(same[0].transition).rule].attrs.lint_levels;
             let attempt = self.attempt(asked, &same[0]);
-            let test = self.leaf_test(&leaves);
+            let test = Self::leaf_test(&leaves);
             if self.tree.has_regions() {
                 quote!(#(#lint_levels)* if let ::core::option::Option::Some(leaf) = __sm::find_leaf(machine, |leaf| #test) { #attempt })
             } else {

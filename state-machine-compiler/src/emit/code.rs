@@ -84,13 +84,13 @@ pub fn field_values(value: &Value, declared: &Fields) -> TokenStream {
                     .find(|field| field.name.as_ref() == Some(name)),
                 _ => declared.list.get(position).filter(|_| !is_named),
             };
-            match field
+            let ty = field
                 .filter(|_| may_jump(expression))
-                .map(|field| &field.ty)
-            {
-                Some(ty) => quote!(#(#label)* __sm::contain::<#ty>(|| #(#expression)*)),
-                None => quote!(#(#item)*),
-            }
+                .map(|field| &field.ty);
+            ty.map_or_else(
+                || quote!(#(#item)*),
+                |ty| quote!(#(#label)* __sm::contain::<#ty>(|| #(#expression)*)),
+            )
         });
     TokenTree::from(regrouped(&brackets, quote!(#(#items),*))).into()
 }

@@ -281,7 +281,7 @@ impl<'a> Emitter<'a> {
         };
         let is_tested = !is_listed && self.count_leaves(leaves) < self.tree.leaves.len();
         let tests: Vec<TokenStream> = is_tested
-            .then(|| self.leaf_test(leaves))
+            .then(|| Self::leaf_test(leaves))
             .into_iter()
             .chain(test)
             .collect();
@@ -296,7 +296,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Whether `leaf` is one of these.
-    pub fn leaf_test(&self, leaves: &StateSet) -> TokenStream {
+    pub fn leaf_test(leaves: &StateSet) -> TokenStream {
         // The id enum has no variant for the root.
         let ranges = leaves.ranges().iter().map(|range| {
             let [first, last] = [range.start.0.saturating_sub(1), range.end.0 - 2].map(number);

@@ -159,9 +159,11 @@ impl Emitter<'_> {
             .map(|(id, hook)| self.hook_functions(id, hook))
             .collect();
         for moment in Moment::ALL {
-            let dt = (moment == Moment::Update)
-                .then(|| quote!(dt: ::core::time::Duration,))
-                .unwrap_or_default();
+            let dt = if moment == Moment::Update {
+                quote!(dt: ::core::time::Duration,)
+            } else {
+                TokenStream::new()
+            };
             for (suffix, lists) in [("", &work.own), ("_inside", &work.inside)] {
                 for (state, operations) in lists[moment as usize]
                     .with_ids()
@@ -215,9 +217,11 @@ impl Emitter<'_> {
     /// One function for each alternative, however many states it covers. It tells whether it matched.
     fn hook_functions(&self, id: HookId, hook: &Hook) -> TokenStream {
         let dt = hook.dt.as_ref().map_or_else(|| quote!(_), |dt| quote!(#dt));
-        let dt = (hook.moment == Moment::Update)
-            .then(|| quote!(#dt: ::core::time::Duration,))
-            .unwrap_or_default();
+        let dt = if hook.moment == Moment::Update {
+            quote!(#dt: ::core::time::Duration,)
+        } else {
+            TokenStream::new()
+        };
         let locals = self.locals(Self::codes_of(&hook.body));
         let action = action(&hook.body);
         let raises = self.raises(&hook.body);

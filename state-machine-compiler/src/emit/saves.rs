@@ -112,7 +112,7 @@ impl Emitter<'_> {
             .filter_map(|parameter| match parameter {
                 syn::GenericParam::Type(parameter) => Some(parameter.ident.to_string()),
                 syn::GenericParam::Const(parameter) => Some(parameter.ident.to_string()),
-                _ => None,
+                syn::GenericParam::Lifetime(_) => None,
             })
             .collect();
         let arms = self.plan.table.timers.with_ids().filter_map(|(id, timer)| {

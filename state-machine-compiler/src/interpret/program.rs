@@ -217,7 +217,7 @@ impl Expr {
                 sides.1.for_each_slot(visit);
             }
             Self::All(parts) | Self::Any(parts) => {
-                parts.iter().for_each(|part| part.for_each_slot(visit))
+                parts.iter().for_each(|part| part.for_each_slot(visit));
             }
         }
     }

@@ -31,7 +31,7 @@ impl Translator<'_> {
             .filter(|(_, ids)| !ids.is_empty())
         {
             self.cover(ROOT_REGION, &leaves, &mut |region, is_active| {
-                choices.entry(region).or_default().push((is_active, ids))
+                choices.entry(region).or_default().push((is_active, ids));
             });
         }
         choices
@@ -86,7 +86,7 @@ impl Translator<'_> {
         let mut tests = Vec::new();
         for range in leaves.ranges() {
             self.cover(ROOT_REGION, range, &mut |_, is_active| {
-                tests.push(is_active)
+                tests.push(is_active);
             });
         }
         Expr::any(tests)

@@ -193,7 +193,7 @@ impl<'s> Runner<'s> {
             Expr::Slot(slot) => self.read(*slot, choose),
             Expr::Within(slot, min, max) => {
                 let value = self.read(*slot, choose);
-                if *min <= value && value <= *max { 1 } else { 0 }
+                i64::from(*min <= value && value <= *max)
             }
             Expr::Binary(operator, sides) => operator.apply(
                 self.evaluate(&sides.0, choose),

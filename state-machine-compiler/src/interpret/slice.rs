@@ -89,7 +89,7 @@ impl Dependencies<'_> {
                     }
                 }
                 Instruction::Mark(mark) => {
-                    self.roots.extend((self.is_asked)(mark).then_some(control))
+                    self.roots.extend((self.is_asked)(mark).then_some(control));
                 }
                 Instruction::Abort => self.edges[step].push(control),
             }

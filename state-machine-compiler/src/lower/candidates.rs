@@ -242,13 +242,13 @@ pub fn payload_sharers(
                 .leaves_of(&candidates.live[id])
                 .map(|leaf| tree.leaves_beside(leaf))
                 .collect();
-            let shares = |&other: &TransitionId| {
+            let runs_beside = |&other: &TransitionId| {
                 let theirs = &table.transitions[other];
                 theirs.rule != transition.rule
                     && !theirs.conflicts_with(transition, tree)
                     && beside.meets(&candidates.live[other])
             };
-            sharers.extend(binding.iter().any(shares).then_some(id));
+            sharers.extend(binding.iter().any(runs_beside).then_some(id));
         }
     }
     sharers

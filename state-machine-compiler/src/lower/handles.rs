@@ -154,7 +154,7 @@ impl<'a> Handles<'a> {
                     if (last.at.end, last.end, last.may_be_refused)
                         == (pair[0], end, may_be_refused) =>
                 {
-                    last.at.end = pair[1]
+                    last.at.end = pair[1];
                 }
                 _ => calls.push(HandleCall {
                     at: pair[0]..pair[1],

@@ -135,7 +135,9 @@ fn descent(
         }
         if moment == Moment::Exit {
             visits.reverse();
-            visits.iter_mut().for_each(|(_, visit)| visit.reverse());
+            for (_, visit) in &mut visits {
+                visit.reverse();
+            }
         }
         inside[state] = if tree[state].kind == Kind::Parallel || visits.is_empty() {
             visits.into_iter().flat_map(|(_, visit)| visit).collect()

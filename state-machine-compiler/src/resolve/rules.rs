@@ -73,9 +73,9 @@ impl Resolver<'_> {
                 .flatten()
                 .for_each(|delay| delay.length = Length::Nanos(1));
             if let Some(Effect::Go { targets, .. }) = &mut effect {
-                targets
-                    .iter_mut()
-                    .for_each(|target| target.value.fields = None);
+                for target in targets.iter_mut() {
+                    target.value.fields = None;
+                }
             }
         }
         let lost_its_target = effect.is_none();
@@ -89,7 +89,7 @@ impl Resolver<'_> {
                     kind,
                     place: cause.place,
                     text: cause.text.clone(),
-                })
+                });
             };
             add(match (&cause.kind, event, delay) {
                 (_, Some(event), _) => CauseKind::Event(self.pattern(event, &read)),
@@ -105,15 +105,9 @@ impl Resolver<'_> {
             }
         }
         let mending = is_mended.then(|| {
-            let payloads = causes.iter().filter_map(|cause| match cause.kind {
-                CauseKind::Event(pattern) => Some(self.patterns[pattern].refutability),
-                _ => None,
-            });
-            let had_guard =
-                written.guard.is_some() || payloads.min() == Some(Refutability::Refutable);
             guard.get_or_insert_with(|| self.stand_in_guard());
             MendedRule {
-                had_guard,
+                had_guard: written.guard.is_some() || self.all_payloads_can_fail(&causes),
                 lost_its_target,
             }
         });
@@ -121,18 +115,24 @@ impl Resolver<'_> {
             .into_iter()
             .map(|source| self.pattern(source, &read))
             .collect();
-        (
-            Rule {
-                attrs,
-                head: written.head,
-                sources,
-                causes,
-                guard,
-                effect,
-                body,
-            },
-            mending,
-        )
+        let rule = Rule {
+            attrs,
+            head: written.head,
+            sources,
+            causes,
+            guard,
+            effect,
+            body,
+        };
+        (rule, mending)
+    }
+
+    fn all_payloads_can_fail(&self, causes: &[Cause]) -> bool {
+        let payloads = causes.iter().filter_map(|cause| match cause.kind {
+            CauseKind::Event(pattern) => Some(self.patterns[pattern].refutability),
+            _ => None,
+        });
+        payloads.min() == Some(Refutability::Refutable)
     }
 
     fn names_read(
@@ -451,21 +451,15 @@ impl Resolver<'_> {
                     None
                 }
             });
-            match names
-                .take(1)
-                .find(is_unknown)
-                .filter(|_| code.queries.is_empty())
-            {
-                Some(name) => _ = self.var(name),
-                None => {
-                    let help =
-                        "a claim joins states, `!State` and conditions on variables with `&`";
-                    self.report(
-                        Place::of(&code.tokens),
-                        format_args!("a proof cannot work out `{}`", code.text),
-                        help,
-                    );
-                }
+            let unknown = names.take(1).find(is_unknown);
+            if let Some(name) = unknown.filter(|_| code.queries.is_empty()) {
+                self.var(name);
+            } else {
+                self.report(
+                    Place::of(&code.tokens),
+                    format_args!("a proof cannot work out `{}`", code.text),
+                    "a claim joins states, `!State` and conditions on variables with `&`",
+                );
             }
         }
         (self.faults == known_faults).then_some(condition)

@@ -103,11 +103,10 @@ impl<'s> Graph<'s> {
                                 marks: outcome.marks.to_vec(),
                             });
                         }
-                        Some(_) => {}
                         None if outcome.marks.contains(&Mark::QueueFull) => {
-                            _ = graph.fills_queue.get_or_insert(graph.edges.len())
+                            _ = graph.fills_queue.get_or_insert(graph.edges.len());
                         }
-                        None => {}
+                        _ => {}
                     }
                     outcomes += 1;
                     outcomes < limit.configurations
@@ -147,7 +146,9 @@ impl<'s> Graph<'s> {
     fn leading_to(&self, mut leads: Vec<bool>) -> Vec<bool> {
         let mut sources = vec![Vec::new(); self.edges.len()];
         for (from, edges) in self.edges.iter().enumerate() {
-            edges.iter().for_each(|edge| sources[edge.to].push(from));
+            for edge in edges {
+                sources[edge.to].push(from);
+            }
         }
         let mut waiting: Vec<usize> = (0..leads.len()).filter(|&at| leads[at]).collect();
         while let Some(at) = waiting.pop() {

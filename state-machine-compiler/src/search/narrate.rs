@@ -15,7 +15,7 @@ const ALWAYS_SHOWN: usize = 6;
 
 /// `slice` is the part of the interpreter's system that was searched.
 pub fn narrate(interpreter: &Interpreter, slice: &System, goal: &Goal, moves: &[Move]) -> Run {
-    let Interpreter { system, slots, .. } = interpreter;
+    let system = &interpreter.system;
     let mut runner = Runner::new(system);
     let mut sliced = Runner::new(slice);
     let mut configurations = vec![system.blank()];
@@ -98,25 +98,7 @@ pub fn narrate(interpreter: &Interpreter, slice: &System, goal: &Goal, moves: &[
         configurations.push(next);
     }
 
-    let mut shown: BTreeSet<Slot> = slots
-        .regions
-        .iter()
-        .chain(slots.vars.iter())
-        .copied()
-        .filter(|slot| slice.used.contains(slot))
-        .collect();
-    if shown.len() > ALWAYS_SHOWN {
-        let mut named = BTreeSet::new();
-        goal.expressions()
-            .iter()
-            .for_each(|expression| expression.for_each_slot(&mut |slot| _ = named.insert(slot)));
-        let changes = |slot: &Slot| {
-            configurations[1..]
-                .windows(2)
-                .any(|pair| pair[0][slot.0] != pair[1][slot.0])
-        };
-        shown.retain(|slot| named.contains(slot) || changes(slot));
-    }
+    let shown = shown_slots(interpreter, slice, goal, &configurations[1..]);
     let rounds = moves.iter().zip(&configurations[1..]).zip(assumptions).map(
         |((step, configuration), assumptions)| Round {
             assumptions,
@@ -131,6 +113,31 @@ pub fn narrate(interpreter: &Interpreter, slice: &System, goal: &Goal, moves: &[
     Run {
         rounds: rounds.collect(),
     }
+}
+
+/// The regions and variables that a run through these configurations shows.
+fn shown_slots(
+    interpreter: &Interpreter,
+    slice: &System,
+    goal: &Goal,
+    configurations: &[Vec<i64>],
+) -> BTreeSet<Slot> {
+    let slots = &interpreter.slots;
+    let all = slots.regions.iter().chain(slots.vars.iter()).copied();
+    let mut shown: BTreeSet<Slot> = all.filter(|slot| slice.used.contains(slot)).collect();
+    if shown.len() > ALWAYS_SHOWN {
+        let mut named = BTreeSet::new();
+        for expression in goal.expressions() {
+            expression.for_each_slot(&mut |slot| _ = named.insert(slot));
+        }
+        let changes = |slot: &Slot| {
+            configurations
+                .windows(2)
+                .any(|pair| pair[0][slot.0] != pair[1][slot.0])
+        };
+        shown.retain(|slot| named.contains(slot) || changes(slot));
+    }
+    shown
 }
 
 /// A step that ended in this configuration.

@@ -39,7 +39,7 @@ impl<'a> Searcher<'a> {
             match ask(self) {
                 Err(Limit::Queue) if room < limits::SEARCHED_QUEUE => {
                     self.interpreter =
-                        Interpreter::new(self.interpreter.plan, self.knowledge, 3 * room)
+                        Interpreter::new(self.interpreter.plan, self.knowledge, 3 * room);
                 }
                 answer => return answer,
             }

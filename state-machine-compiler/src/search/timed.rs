@@ -339,13 +339,13 @@ impl<'g> TimedSearch<'g> {
                     .after(zone.clone(), passage)
                     .map(|zone| (to, zone, (visit, edge)));
                 // Waiting is no round, so it goes first.
-                next.into_iter().for_each(|next| {
+                for next in next.into_iter() {
                     if edge.is_none() {
-                        waiting.push_front(next)
+                        waiting.push_front(next);
                     } else {
-                        waiting.push_back(next)
+                        waiting.push_back(next);
                     }
-                });
+                }
             }
         }
         Ok(None)

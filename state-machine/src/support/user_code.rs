@@ -81,6 +81,10 @@ pub fn matched_before() -> ! {
 }
 
 /// The `else` of a user's pattern that is matched again, to bind its names.
+///
+/// # Panics
+///
+/// Always.
 #[cold]
 pub fn changed_since_it_matched() -> ! {
     panic!(
