@@ -13,6 +13,10 @@ mod tables {}
 mod charts {}
 
 #[cfg(doctest)]
+#[doc = include_str!("variables.md")]
+mod variables {}
+
+#[cfg(doctest)]
 #[doc = include_str!("errors.md")]
 mod errors {}
 
