@@ -136,7 +136,15 @@ impl Crowd {
     #[track_caller]
     pub fn order<T>(&mut self, index: usize, call: impl FnOnce(&mut Wanderer) -> T) -> T {
         let mut wanderer = self.member(index);
+        let was_following = wanderer.activity() == Activity::Following;
         let answer = call(&mut wanderer);
+        // The list of an earlier order must not hide the one that is lent for this order.
+        let is_current = |list: &Vec<_>| was_following && wanderer.rest_of(list).is_some();
+        if wanderer.activity() == Activity::Following
+            && !self.waypoints.get(&index).is_none_or(is_current)
+        {
+            self.waypoints.remove(&index);
+        }
         self.replace(index, wanderer);
         answer
     }
@@ -157,7 +165,9 @@ impl Crowd {
         wander: &Wander,
         waypoints: &[[f32; 2]],
     ) -> Result<(), Error> {
-        self.order(index, |wanderer| wanderer.follow(wander, waypoints))?;
+        let mut wanderer = self.member(index);
+        wanderer.follow(wander, waypoints)?;
+        self.replace(index, wanderer);
         waypoints.clone_into(self.waypoints.entry(index).or_default());
         Ok(())
     }

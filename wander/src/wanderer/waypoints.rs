@@ -7,7 +7,7 @@ use crate::{Activity, Error, Hooks, Wander, Wanderer};
 
 impl Wanderer {
     /// Walks straight from each of `waypoints` to the next without stopping, and arrives at the
-    /// last. Giving it the list that it is following changes nothing.
+    /// last. Each call starts at the first waypoint, so give the order once and not on every frame.
     ///
     /// The list stays with the game, so that the wanderer stays `Copy`: lend it to each update with
     /// [`Hooks::waypoints`]. If it is missing at a waypoint, the wanderer gives up there.
@@ -31,10 +31,9 @@ impl Wanderer {
     /// [the limit](crate::limits::MAGNITUDE).
     pub fn follow(&mut self, wander: &Wander, waypoints: &[[f32; 2]]) -> Result<(), Error> {
         check::waypoints(waypoints)?;
-        if self.leg.activity != Activity::Following || self.rest_of(waypoints).is_none() {
-            self.stuck = 0.0;
-            self.head_for_first(wander, waypoints, false);
-        }
+        // It remembers too little of its list to tell it from a new way to the same goal.
+        self.stuck = 0.0;
+        self.head_for_first(wander, waypoints, false);
         Ok(())
     }
 
@@ -48,7 +47,7 @@ impl Wanderer {
     }
 
     /// What comes after its target, if this is the list that it follows.
-    fn rest_of<'a>(&self, waypoints: &'a [[f32; 2]]) -> Option<&'a [[f32; 2]]> {
+    pub(crate) fn rest_of<'a>(&self, waypoints: &'a [[f32; 2]]) -> Option<&'a [[f32; 2]]> {
         let passed = waypoints
             .len()
             .checked_sub(self.leg.course.detail().into())?;

@@ -130,3 +130,24 @@ fn hours_and_ages_pass_as_they_do_for_one_alone() {
 fn order_to_nobody_names_the_index() {
     Crowd::new().order(3, Wanderer::halt);
 }
+
+#[test]
+fn list_that_the_crowd_kept_does_not_hide_one_that_is_lent_later() {
+    let wander = Wander::builder().wait(60.0, 60.0).build().unwrap();
+    let kept = [[100.0, 0.0], [100.0, 100.0]];
+    for (seconds, lent) in [
+        (0.2, [[0.0, 50.0], [-200.0, 50.0]]),
+        (5.0, [kept[0], [-200.0, 50.0]]),
+    ] {
+        let mut crowd = Crowd::from_iter([wander.spawn([0.0, 0.0], 1)]);
+        crowd.follow(0, &wander, &kept).unwrap();
+        crowd.update(&wander, secs(seconds));
+        crowd.order(0, |npc| npc.follow(&wander, &lent)).unwrap();
+
+        let mut lone = crowd.get(0).unwrap();
+        let hooks = || Hooks::new().waypoints(&lent);
+        lone.update_with(&wander, secs(9.0), hooks());
+        crowd.update_with(&wander, secs(9.0), hooks(), |_, _| {});
+        assert_same(&crowd, [lone].into_iter());
+    }
+}

@@ -36,7 +36,6 @@ fn follower_keeps_to_the_lines_at_full_speed_and_arrives_once() {
         };
         assert!(PATH.windows(2).any(|line| detour(line) < 1e-4));
         assert!(frames < 60 || length(npc.velocity()) > 149.9);
-        npc.follow(&wander, &PATH).unwrap();
         frames += 1;
     }
     assert_near(npc.position(), [50.0, 290.0], 1e-3);
@@ -123,4 +122,21 @@ fn nudge_moves_it_and_keeps_its_order_and_velocity() {
     npc.nudge(&wander, [1.0, 2.0]).unwrap();
     npc.update(&wander, secs(99.0));
     assert_near(npc.position(), [x + 1.0, y + 2.0], 1e-4);
+}
+
+#[test]
+fn new_list_is_walked_from_its_start_even_if_it_shares_the_present_target() {
+    let wander = patient();
+    let old = [[100.0, 0.0], [300.0, 0.0]];
+    for (seconds, new) in [
+        (1.0, vec![[150.0, 80.0], old[1]]),
+        (0.3, vec![[50.0, 80.0], old[0], [100.0, -90.0]]),
+    ] {
+        let mut npc = wander.spawn([0.0, 0.0], 1);
+        npc.follow(&wander, &old).unwrap();
+        npc.update_with(&wander, secs(seconds), Hooks::new().waypoints(&old));
+        assert_eq!(npc.target(), Some(new[1]));
+        npc.follow(&wander, &new).unwrap();
+        assert_eq!(npc.target(), Some(new[0]));
+    }
 }
