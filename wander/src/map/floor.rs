@@ -13,6 +13,9 @@ use super::sight::{self, cell_at, centre};
 /// How far from a wall to look for room, in tiles beyond the body's own width.
 const FURTHEST_ESCAPE: i32 = 16;
 
+/// In tiles: more than the rounding of an `f64` on the largest map, and less than any skin.
+const TIE_BREAK: f64 = 1e-9;
+
 /// How many skins nearer to a wall than a corner something may be. Each stage of making a walk
 /// allows one more than the last, so that rounding never makes it refuse what that one made.
 #[derive(Clone, Copy)]
@@ -181,6 +184,8 @@ impl Floor {
     fn nearest(&self, point: DVec2, furthest: i32) -> Option<DVec2> {
         let is_in_wall = !self.is_on_free_tile(point);
         let start = self.among_tiles(point);
+        // A point on the edge between two tiles belongs to the higher one, which must win a tie.
+        let distance = |place: &DVec2| place.distance_squared(point + TIE_BREAK);
         let stays_off_walls = |place: DVec2| {
             is_in_wall
                 || sight::is_line_clear(
@@ -204,10 +209,7 @@ impl Floor {
                 });
             places
                 .filter(|&place| self.fits(place, Room::Plan) && stays_off_walls(place))
-                .min_by(|a, b| {
-                    a.distance_squared(point)
-                        .total_cmp(&b.distance_squared(point))
-                })
+                .min_by(|a, b| distance(a).total_cmp(&distance(b)))
         };
         // Nearly always a body has only brushed a wall.
         let close_by = within(1).filter(|place| place.distance_squared(point) <= 1.0);

@@ -167,3 +167,16 @@ fn bad_maps_are_errors_that_name_the_cause() {
     let longest = open([limits::MAP_SIDE, 1], 1.0).unwrap();
     assert!(longest.is_clear([0.5, 0.5], [16_383.5, 0.5]));
 }
+
+#[test]
+fn corner_between_two_rooms_belongs_to_the_tile_that_it_is_on() {
+    for radius in [0.0, 5.0, 8.0] {
+        let map = Map::from_fn([2, 2], 16.0, |x, y| x != y).unwrap();
+        let map = map.with_radius(radius).unwrap();
+        let (corner, mut routes) = ([16.0, 16.0], wander::Routes::new());
+        assert_eq!(map.tile_at(corner), Some([1, 1]));
+        assert!(routes.find(&map, [24.0, 24.0], corner).is_some());
+        assert!(routes.find(&map, corner, [24.0, 24.0]).is_some());
+        assert!(routes.find(&map, [8.0, 8.0], corner).is_none());
+    }
+}
