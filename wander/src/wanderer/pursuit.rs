@@ -17,6 +17,8 @@ pub(super) const SHORTEST_WATCHFUL_REST: u64 = 500_000_000;
 const LAG: u64 = 120_000_000;
 /// Calls that are further apart than this are separate orders, not frames of one.
 const LONGEST_FRAME: u64 = 150_000_000;
+/// One that needs longer than this to close the gap has fallen behind.
+const LONGEST_PACED_LEG: u64 = LAG + 2 * LONGEST_FRAME;
 
 /// By how much a threat's distance from a refuge may differ, as a share, and be the same threat.
 const SAME_THREAT: f64 = 3e-3;
@@ -113,7 +115,13 @@ impl Wanderer {
         let is_same_target = widen(target).distance(widen(self.leg.target)) <= furthest;
         self.start_order(wander, activity, target);
         if keeps_pace && is_same_target && frame <= LONGEST_FRAME {
-            self.leg.slow_down_to_last(LAG + 2 * frame);
+            // Also when it is hard pressed, its leg stays one that keeps pace. Or else it would
+            // catch up at full speed, stop dead and fall behind, again and again.
+            let nearly_flat_out = self.leg.duration + self.leg.duration / 4096 + 1;
+            if nearly_flat_out <= LONGEST_PACED_LEG {
+                self.leg
+                    .slow_down_to_last(nearly_flat_out.max(LAG + 2 * frame));
+            }
         }
     }
 
@@ -124,7 +132,7 @@ impl Wanderer {
         let leg = &self.leg;
         let keeps_pace = matches!(leg.activity, Activity::Chasing | Activity::Fleeing)
             && matches!(leg.ending, Ending::InPlace | Ending::OnTarget)
-            && leg.duration <= LAG + 2 * LONGEST_FRAME
+            && leg.duration <= LONGEST_PACED_LEG
             && widen(leg.start) == widen(leg.cruise)
             && leg.velocity().length() < f64::from(self.speed(wander)) * NEARLY_ALL;
         if keeps_pace {

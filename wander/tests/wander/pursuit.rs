@@ -172,3 +172,30 @@ fn chaser_that_has_caught_up_goes_for_another_quarry_at_full_speed() {
     npc.update(&wander, secs(0.3));
     assert!(npc.velocity()[1] > 145.0);
 }
+
+#[test]
+fn it_keeps_pace_with_something_nearly_as_fast_on_uneven_frames() {
+    for (acceleration, speed) in [(0.05, 100.0), (0.2, 140.0), (1.0, 140.0)] {
+        let wander = Wander::builder().acceleration(acceleration);
+        let wander = wander.build().unwrap();
+        for flees in [false, true] {
+            let mut random = Random::new(1);
+            let mut npc = wander.spawn([0.0, 0.0], 1);
+            let mut moving = Vec::new();
+            let mut time = 0.0;
+            while time < 20.0 {
+                if flees {
+                    npc.flee(&wander, [speed * time - 50.0, 0.0], 60.0).unwrap();
+                } else {
+                    npc.chase(&wander, [speed * time + 20.0, 0.0]).unwrap();
+                }
+                let dt = random.between(0.004, 0.03);
+                npc.update(&wander, Duration::from_secs_f32(dt));
+                moving.push(npc.is_moving());
+                time += dt;
+            }
+            let changes = changes(&moving);
+            assert!(changes <= 2, "{acceleration}, {flees}: {changes}");
+        }
+    }
+}
