@@ -19,7 +19,7 @@ const WHOLE: f64 = 8192.0;
     serde(rename_all = "snake_case")
 )]
 pub(crate) enum Plan {
-    /// It has never been given a map or waypoints, and so keeps the first save format.
+    /// It has never been given a map or waypoints.
     Never,
     /// It has a new order, which no map has seen.
     Ordered,
@@ -96,7 +96,7 @@ impl Course {
     }
 }
 
-/// The first save format has no detail, and without a map the detail decides nothing.
+/// Without a map the detail decides nothing, and a save drops it as soon as time has passed.
 impl PartialEq for Course {
     fn eq(&self, other: &Self) -> bool {
         self.0 == other.0 || (self.plan(), other.plan()) == (Plan::Never, Plan::Never)

@@ -319,6 +319,16 @@ impl Leg {
         !self.course.is_new() && self.course.detail() > 0
     }
 
+    /// Its course, less the place of a threat once it has fled for a while with no map. So only a
+    /// save straight after the order needs the second format.
+    pub(crate) fn lasting_course(&self) -> Course {
+        if self.course.plan() == Plan::Never && self.elapsed > 0 {
+            Course::NONE
+        } else {
+            self.course
+        }
+    }
+
     pub(crate) fn set_origin(&mut self, position: [f32; 2]) {
         self.origin = savable(widen(position));
     }

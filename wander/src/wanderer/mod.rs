@@ -198,7 +198,7 @@ impl Wanderer {
             self.leg.walk(origin, before.activity, before.target, gait);
             self.leg.slow_down_to_last(time_to_pace);
         }
-        self.leg.course = before.course.outdated();
+        self.leg.course = before.lasting_course().outdated();
     }
 
     #[inline(always)]

@@ -114,7 +114,7 @@ impl Wanderer {
         let from = self.leg.position();
         let time_to_pace = self.time_to_pace(wander);
         let is_new = self.leg.course.is_new();
-        let order = self.leg.course;
+        let order = self.leg.lasting_course();
         self.leg.course = Course::new(Plan::Routed, if is_new { 0 } else { order.detail() });
         if is_new && activity == Activity::Fleeing {
             self.choose_refuge(wander, map, routes, order.share())?;

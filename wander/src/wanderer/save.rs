@@ -61,14 +61,15 @@ enum SavedEnding {
 
 impl SavedEnding {
     fn of(leg: &Leg) -> Self {
-        match (leg.course.plan(), leg.ending) {
-            (Plan::Never, Ending::InPlace) => Self::InPlace,
-            (Plan::Never, Ending::OnTarget) => Self::OnTarget,
-            (Plan::Never, Ending::Unfinished) => Self::Unfinished,
-            (plan, ending) => Self::Route {
+        let course = leg.lasting_course();
+        match (course.plan(), course.detail(), leg.ending) {
+            (Plan::Never, 0, Ending::InPlace) => Self::InPlace,
+            (Plan::Never, 0, Ending::OnTarget) => Self::OnTarget,
+            (Plan::Never, 0, Ending::Unfinished) => Self::Unfinished,
+            (plan, detail, ending) => Self::Route {
                 ending,
                 plan,
-                detail: leg.course.detail(),
+                detail,
             },
         }
     }
@@ -93,7 +94,8 @@ impl SavedEnding {
                 detail,
             } => {
                 let course = Course::new(plan, detail);
-                (plan != Plan::Never && course.detail() == detail).then_some((ending, course))
+                let is_sound = plan != Plan::Never || (detail > 0 && !ending.is_on_the_way());
+                (is_sound && course.detail() == detail).then_some((ending, course))
             }
         }
     }

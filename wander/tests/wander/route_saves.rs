@@ -50,8 +50,26 @@ fn wanderer_that_has_seen_no_map_and_no_waypoints_keeps_format_1() {
     let mut npc = wander.spawn([0.0, 0.0], 1);
     for _ in 0..500 {
         random.order(&mut npc, &wander);
+        npc.update(&wander, FRAME + random.dt() * 20);
         assert_eq!(serde_json::to_value(npc).unwrap()["version"], 1);
-        npc.update(&wander, random.dt() * 20);
+    }
+}
+
+#[test]
+fn saved_in_flight_before_it_has_seen_a_map_it_picks_the_same_refuge() {
+    let (mut town, wander) = (Town::with_door(), Wander::default());
+    for (time_without_map, is_nudged) in [(0.0, false), (0.05, false), (0.05, true)] {
+        let mut npc = wander.spawn([300.0, 100.0], 1);
+        npc.flee(&wander, [240.0, 90.0], 120.0).unwrap();
+        npc.update(&wander, secs(time_without_map));
+        let mut loaded = reloaded(&npc);
+        for npc in [&mut npc, &mut loaded] {
+            if is_nudged {
+                npc.nudge(&wander, [0.0, 1.0]).unwrap();
+            }
+            town.step(npc, &wander, secs(0.3));
+        }
+        assert_eq!(loaded, npc);
     }
 }
 
