@@ -37,7 +37,8 @@ impl Cue {
 }
 
 impl Cues {
-    pub(crate) fn new(clip: &Clip) -> Self {
+    /// `ranges_at` gives the sorted ranges over a position, in which those that touch are one.
+    pub(crate) fn new<'a>(clip: &Clip, ranges_at: impl Fn(usize) -> &'a [MarkerId]) -> Self {
         let last = clip.frames.len() - 1;
         let rank = |index| {
             if clip.settings.reverse {
@@ -47,19 +48,32 @@ impl Cues {
             }
         };
         let cue = |name, kind, rank| Cue {
-            name: MarkerId::of(name),
+            name,
             kind,
             rank,
             nth: 0,
         };
         let mut cues = Vec::new();
         for (index, name) in clip.markers() {
-            cues.push(cue(name, Kind::Marker, rank(index)));
+            cues.push(cue(MarkerId::of(name), Kind::Marker, rank(index)));
         }
-        for (indices, name) in clip.marker_ranges() {
-            let [a, b] = [*indices.start(), *indices.end()].map(rank);
-            cues.push(cue(name, Kind::RangeStart, a.min(b)));
-            cues.push(cue(name, Kind::RangeEnd, a.max(b) + 1));
+        let mut before: &[MarkerId] = &[];
+        for edge in 0..=last + 1 {
+            let after = if edge > last {
+                &[]
+            } else {
+                ranges_at(rank(edge))
+            };
+            for (kind, with, without) in [
+                (Kind::RangeStart, after, before),
+                (Kind::RangeEnd, before, after),
+            ] {
+                let changed = with
+                    .iter()
+                    .filter(|name| without.binary_search(name).is_err());
+                cues.extend(changed.map(|&name| cue(name, kind, edge)));
+            }
+            before = after;
         }
         cues.sort_unstable();
         for alike in cues.chunk_by_mut(|a, b| a.name == b.name && a.kind == b.kind) {
@@ -70,16 +84,38 @@ impl Cues {
         Self(cues.into())
     }
 
+    /// Each cue that the other clip has too, with that one.
+    fn shared_with<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (&'a Cue, &'a Cue)> {
+        self.0.iter().filter_map(|cue| {
+            let at = other.0.binary_search_by_key(&cue.identity(), Cue::identity);
+            Some((cue, &other.0[at.ok()?]))
+        })
+    }
+
+    /// The markers that lie ahead of `rank` here, and behind `other_rank` in the clip `other`.
+    pub(crate) fn overtaken_markers<'a>(
+        &'a self,
+        rank: u16,
+        other: &'a Self,
+        other_rank: u16,
+        going_back: bool,
+    ) -> impl Iterator<Item = MarkerId> {
+        let is_behind =
+            move |cue: &Cue, rank: u16| (i32::from(rank) >= cue.edge(going_back)) != going_back;
+        self.shared_with(other)
+            .filter(move |(cue, twin)| {
+                cue.kind == Kind::Marker && !is_behind(cue, rank) && is_behind(twin, other_rank)
+            })
+            .map(|(cue, _)| cue.name)
+    }
+
     /// The rank of the clip `other` that is nearest to `wanted` and has passed the same cues as
     /// `rank` has here. Where no rank has, one is rather skipped than repeated. The result can lie
     /// just outside the clip, as after a range that lasts to its end.
     pub(crate) fn match_rank(&self, rank: u16, other: &Self, wanted: u16, going_back: bool) -> i32 {
         let (mut lowest, mut highest) = (i32::MIN, i32::MAX);
-        for cue in &self.0 {
-            let Ok(at) = other.0.binary_search_by_key(&cue.identity(), Cue::identity) else {
-                continue;
-            };
-            let edge = other.0[at].edge(going_back);
+        for (cue, twin) in self.shared_with(other) {
+            let edge = twin.edge(going_back);
             if i32::from(rank) >= cue.edge(going_back) {
                 lowest = lowest.max(edge);
             } else {

@@ -11,7 +11,7 @@ pub const FRAME_MARKERS: usize = 255;
 pub const OPEN_RANGES: usize = 4;
 
 /// Poses in one [`by_speed`](crate::AnimatorBuilder::by_speed).
-pub const GAITS: usize = 255;
+pub const BY_SPEED_POSES: usize = 255;
 
 /// Clips waiting in one player's chain.
 pub const CHAIN: usize = 16_384;

@@ -100,9 +100,9 @@ impl Track {
             id: clip.id(),
             id_bits: clip.id().to_bits(),
             successors: successors(&steps, &clip.settings),
+            cues: Cues::new(&clip, |index| &steps[index].ranges),
             steps: steps.into(),
             total,
-            cues: Cues::new(&clip),
             clip,
         })
     }

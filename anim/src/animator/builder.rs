@@ -63,7 +63,7 @@ impl AnimatorBuilder {
         name: impl Into<String>,
         poses: impl IntoIterator<Item = (&'a str, f32)>,
     ) -> Self {
-        let poses = poses.into_iter().take(limits::GAITS + 1);
+        let poses = poses.into_iter().take(limits::BY_SPEED_POSES + 1);
         let poses = poses.map(|(pose, speed)| (pose.into(), speed));
         self.by_speed.push((name.into(), poses.collect()));
         self
@@ -76,7 +76,8 @@ impl AnimatorBuilder {
     }
 
     /// What stands for `{direction}`, anticlockwise from the right. The default is `right`,
-    /// `up_right`, `up`, `up_left`, `left`, `down_left`, `down` and `down_right`.
+    /// `up_right`, `up`, `up_left`, `left`, `down_left`, `down` and `down_right`. A word
+    /// that is given for both sides names the clip that faces right.
     pub fn direction_names(mut self, names: [&str; 8]) -> Self {
         self.direction_names = names.map(String::from);
         self
@@ -212,7 +213,16 @@ impl AnimatorBuilder {
         };
         let key = key_of(direction);
         let other_side = key_of(facing::mirrored(direction));
-        let mut candidates = vec![(&key, false), (&other_side, true)];
+        // One word for both sides, such as `side`, names a picture that faces right.
+        let is_drawn_for_right = facing::is_left(direction)
+            && key == other_side
+            && facing::VERTICAL
+                .iter()
+                .all(|&vertical| key != key_of(vertical));
+        let mut candidates = vec![
+            (&key, self.mirror && is_drawn_for_right),
+            (&other_side, true),
+        ];
         if pose.ways == Ways::Two {
             candidates.push((&pose.name, direction != 0));
         }
@@ -242,10 +252,10 @@ fn by_speed(name: &str, listed: &[(String, f32)], poses: &[CheckedPose]) -> Resu
             "the speeds of `{name}` must start at 0 and rise"
         )));
     }
-    if listed.len() > limits::GAITS {
+    if listed.len() > limits::BY_SPEED_POSES {
         return Err(invalid(format!(
             "`{name}` has more than the limit of {} poses",
-            limits::GAITS
+            limits::BY_SPEED_POSES
         )));
     }
     let gait = |(wanted, from_speed): &(String, f32)| match poses

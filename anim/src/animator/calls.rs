@@ -97,6 +97,12 @@ impl AnimatorState {
     }
 
     fn refresh_poses(&mut self, animator: &Animator) {
+        let is_one_shot_gone = self
+            .one_shot
+            .is_some_and(|id| animator.choice(id).is_none());
+        if is_one_shot_gone && self.is_pose_over {
+            self.cancel_once(animator);
+        }
         self.pose = self.pose.filter(|&id| animator.choice(id).is_some());
         self.one_shot = self.one_shot.filter(|&id| animator.choice(id).is_some());
         self.choose_gait(animator);

@@ -30,6 +30,13 @@ impl Ways {
     }
 }
 
+/// Up and down.
+pub(super) const VERTICAL: [u8; 2] = [2, 6];
+
+pub(super) fn is_left(direction: u8) -> bool {
+    (3..=5).contains(&direction)
+}
+
 /// The direction on the other side of a mirror.
 pub(super) fn mirrored(direction: u8) -> u8 {
     (12 - direction) % 8

@@ -5,12 +5,23 @@ use super::{
     state::{Countdown, Flags},
     timeline::Timeline,
 };
-use crate::{ClipId, Library, time};
+use crate::{ClipId, EventKind, Library, time};
 
 /// A position in the new clip, and the nanoseconds left there.
 struct Spot {
     index: u16,
     left: u64,
+}
+
+impl Spot {
+    /// At this time in a way.
+    fn at(line: &Timeline<'_>, elapsed: u64, backward: bool) -> Self {
+        let rank = line.rank_at(elapsed, backward);
+        Self {
+            index: line.rank(rank, backward),
+            left: line.time_to(rank + 1, backward).saturating_sub(elapsed),
+        }
+    }
 }
 
 impl Player {
@@ -26,15 +37,34 @@ impl Player {
         if !is_unseen {
             self.file_held(library);
         }
-        let going_back = self.is_backward() != old.settings.reverse;
-        let backward = going_back != new.settings.reverse;
         let in_frame = self.has_started() && !self.state.flags.any(Flags::IN_GAP);
-        let spot = if !in_frame {
-            self.same_end(&old, &new, going_back)
+        let has_ended_pass = !in_frame && self.is_at_end_of_pass(&old);
+        // Only a yoyo has a way back. Any other clip would go on backward for good.
+        let was_returning = old.settings.yoyo && self.state.flags.any(Flags::RETURNING);
+        let is_returning = if has_ended_pass {
+            new.settings.yoyo && (self.is_active() || !new.settings.end_at_turn)
+        } else {
+            new.settings.yoyo && was_returning
+        };
+        let changes_way = is_returning != was_returning;
+        let going_back = (self.is_backward() != old.settings.reverse) != changes_way;
+        let backward = going_back != new.settings.reverse;
+
+        let spot = if has_ended_pass {
+            self.same_wait(new.rank(new.last(), backward))
+        } else if !in_frame {
+            let rank = old.rank(self.state.index, old.settings.reverse);
+            self.same_wait(new.rank(rank, new.settings.reverse))
+        } else if changes_way {
+            self.rest_of_pass(&old, &new, going_back)
         } else if is_unseen {
             self.same_phase(&old, &new, backward)
         } else {
-            self.past_same_cues(&old, &new, going_back)
+            let rank = old.rank(self.state.index, old.settings.reverse);
+            let in_phase = self.same_phase(&old, &new, backward);
+            let spot = self.past_same_cues(&old, rank, &new, in_phase, going_back);
+            self.file_overtaken_markers(&old, &new, spot.index, going_back);
+            spot
         };
 
         let index = spot.index;
@@ -46,7 +76,7 @@ impl Player {
         self.state.left = Countdown::new(spot.left);
         self.state.set_clip(track.id);
         self.state.index = index;
-        self.state.flags.set(Flags::BACKWARD, backward);
+        self.head(backward, is_returning);
         if !self.state.flags.any(Flags::IN_DELAY) || new.settings.show_before_delay {
             self.state.show(new.step(index).frame);
         }
@@ -63,20 +93,44 @@ impl Player {
         let backward = settings.reverse != comes_back;
         self.state.set_clip(track.id);
         self.state.index = if backward { 0 } else { track.len() - 1 };
-        self.state.flags.set(Flags::BACKWARD, backward);
+        self.head(backward, comes_back);
         self.state
             .show(track.steps[usize::from(self.state.index)].frame);
     }
 
+    /// Whether it stands on the frame with which a pass ends.
+    fn is_at_end_of_pass(&self, line: &Timeline<'_>) -> bool {
+        let flags = self.state.flags;
+        let is_last_way =
+            !line.settings.yoyo || line.settings.end_at_turn || flags.any(Flags::RETURNING);
+        is_last_way
+            && !flags.any(Flags::IN_DELAY)
+            && line.rank(self.state.index, self.is_backward()) == line.last()
+    }
+
     /// While no frame is running.
-    fn same_end(&self, old: &Timeline<'_>, new: &Timeline<'_>, going_back: bool) -> Spot {
-        let rank = old.rank(self.state.index, old.settings.reverse);
-        let is_at_end = rank == old.last() && !going_back && !self.state.flags.any(Flags::IN_DELAY);
-        let rank = if is_at_end { u16::MAX } else { rank };
+    fn same_wait(&self, index: u16) -> Spot {
         Spot {
-            index: new.rank(rank, new.settings.reverse),
+            index,
             left: self.state.left.get(),
         }
+    }
+
+    /// From a yoyo's way back to a clip that has none: as far through the pass, and past the markers
+    /// of the way out.
+    fn rest_of_pass(&self, old: &Timeline<'_>, new: &Timeline<'_>, going_back: bool) -> Spot {
+        let turn = old.rank(0, self.is_backward());
+        let before_turn = old.total - old.frame_time(turn);
+        let elapsed = time::portion(
+            before_turn + self.elapsed(old),
+            new.total,
+            before_turn + old.total,
+        );
+        let in_phase = Spot::at(new, elapsed, going_back != new.settings.reverse);
+        // A range over the turn that has since been left must not open again.
+        let has_left_range = old.step(turn).ranges != old.step(self.state.index).ranges;
+        let rank = old.rank(turn, old.settings.reverse) + u16::from(has_left_range && !going_back);
+        self.past_same_cues(old, rank, new, in_phase, going_back)
     }
 
     /// Clips of one length are matched frame by frame, and others by the share of their time that
@@ -87,17 +141,18 @@ impl Player {
             return self.same_share(old, new, index);
         }
         let elapsed = time::portion(self.elapsed(old), new.total, old.total);
-        let rank = new.rank_at(elapsed, backward);
-        Spot {
-            index: new.rank(rank, backward),
-            left: new.time_to(rank + 1, backward).saturating_sub(elapsed),
-        }
+        Spot::at(new, elapsed, backward)
     }
 
-    /// The same phase, moved as far as it takes to repeat or skip no marker.
-    fn past_same_cues(&self, old: &Timeline<'_>, new: &Timeline<'_>, going_back: bool) -> Spot {
-        let in_phase = self.same_phase(old, new, going_back != new.settings.reverse);
-        let rank = old.rank(self.state.index, old.settings.reverse);
+    /// `in_phase`, moved as far as it takes to have passed the same markers as `rank` of the old clip.
+    fn past_same_cues(
+        &self,
+        old: &Timeline<'_>,
+        rank: u16,
+        new: &Timeline<'_>,
+        in_phase: Spot,
+        going_back: bool,
+    ) -> Spot {
         let wanted = new.rank(in_phase.index, new.settings.reverse);
         let matched = old
             .track
@@ -115,6 +170,24 @@ impl Player {
             in_phase
         } else {
             self.same_share(old, new, index)
+        }
+    }
+
+    /// Reports the markers that were still to come, and that the new clip has behind it at `index`.
+    fn file_overtaken_markers(
+        &mut self,
+        old: &Timeline<'_>,
+        new: &Timeline<'_>,
+        index: u16,
+        going_back: bool,
+    ) {
+        let from = old.rank(self.state.index, old.settings.reverse);
+        let to = new.rank(index, new.settings.reverse);
+        let cues = &old.track.cues;
+        for marker in cues.overtaken_markers(from, &new.track.cues, to, going_back) {
+            if let Some(event) = self.state.event(EventKind::Marker(marker)) {
+                self.file(event);
+            }
         }
     }
 

@@ -249,6 +249,19 @@ fn a_reload_that_moves_a_range_reports_it_even_when_paused() {
 }
 
 #[test]
+fn a_reload_that_takes_a_one_shot_away_leaves_a_finished_pose_finished() {
+    let mut hero = Character::new("attack");
+    hero.run(1000);
+    hero.once("die");
+    hero.run(50);
+    let builder = Animator::builder().pose(Pose::four_way("attack"));
+    hero.animator = builder.build(library()).unwrap();
+    hero.look.refresh(&hero.animator);
+    assert_eq!(hero.run(1000), "Stop");
+    assert_eq!(hero.shown(), "attack_right 3");
+}
+
+#[test]
 fn mistakes_are_refused_by_name() {
     let refusal = |builder: AnimatorBuilder| builder.build(library()).unwrap_err().to_string();
     assert_eq!(

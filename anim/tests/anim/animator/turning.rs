@@ -1,6 +1,6 @@
 use super::{Character, DOWN, LEFT, RIGHT, UP};
-use crate::clip;
-use anim::{Animator, Library, Pose};
+use crate::{clip, ms};
+use anim::{Animator, Clip, Library, Pose, Repeat};
 
 #[test]
 fn each_direction_finds_its_clip_or_the_mirrored_one() {
@@ -144,4 +144,103 @@ fn a_turn_at_any_moment_gives_each_marker_once_however_the_sides_are_drawn() {
             );
         }
     }
+}
+
+fn two_sided(right: Clip, left: Clip) -> Character {
+    let library = Library::from_clips([right.rename("cut_right"), left.rename("cut_left")]);
+    let builder = Animator::builder().pose(Pose::two_way("cut"));
+    Character::of(builder.build(library.unwrap()).unwrap(), "cut")
+}
+
+#[test]
+fn a_turn_from_a_yoyo_never_leaves_a_plain_loop_going_backward() {
+    for gap in [0, 50] {
+        let looping = |frames| {
+            clip("", 0..frames)
+                .repeat(Repeat::Forever)
+                .repeat_delay(ms(gap))
+        };
+        for moment in (0..1200).step_by(25) {
+            let mut hero = two_sided(looping(3).yoyo(true), looping(4));
+            hero.run(moment);
+            hero.face(LEFT);
+            hero.run(1000);
+            assert!(!hero.look.player().is_backward(), "{gap} {moment}");
+        }
+    }
+}
+
+#[test]
+fn a_turn_on_a_yoyos_way_back_plays_the_rest_of_the_other_clip() {
+    let yoyo = clip("", 0..3).yoyo(true).marker_range(2..=2, "hit");
+    let plain = clip("", 0..10)
+        .marker(1, "whoosh")
+        .marker_range(6..=7, "hit");
+    let mut hero = two_sided(yoyo, plain);
+    assert_eq!(hero.run(300), "[hit hit]");
+    assert_eq!(hero.face(LEFT), "cut_left 8");
+    assert_eq!(hero.run(1000), "Complete");
+    assert_eq!(
+        [RIGHT, LEFT].map(|way| hero.face(way)),
+        ["cut_right 0", "cut_left 9"]
+    );
+}
+
+#[test]
+fn ranges_that_touch_are_one_to_a_turn() {
+    let pieces = clip("", 0..4)
+        .marker_range(1..=1, "hit")
+        .marker_range(2..=2, "hit");
+    let mut hero = two_sided(pieces, clip("", 0..4).marker_range(1..=2, "hit"));
+    hero.run(250);
+    assert_eq!(hero.face(LEFT), "cut_left 2");
+}
+
+#[test]
+fn any_turns_give_each_marker_once_and_open_no_range_twice() {
+    for seed in 0..3000 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let mut side = || {
+            let frames = rng.u8(1..7);
+            let mut index = || rng.usize(..usize::from(frames));
+            let [a, b] = [index(), index()];
+            clip("", 0..frames.into())
+                .marker(index(), "whoosh")
+                .marker(index(), "hit")
+                .marker_range(a.min(b)..=a.max(b), "hit")
+                .reverse(rng.bool())
+        };
+        let mut hero = two_sided(side(), side());
+        hero.look.play(&hero.animator, "cut").unwrap();
+        let mut events = String::new();
+        for _ in 0..30 {
+            for _ in 0..rng.u8(..3) {
+                hero.face(if rng.bool() { LEFT } else { RIGHT });
+            }
+            events += &hero.run(rng.u64(..4) * 25);
+        }
+        events += &hero.run(1000);
+        let count = |event| events.matches(event).count();
+        assert_eq!(
+            ["<whoosh>", "<hit>", "Complete"].map(count),
+            [1; 3],
+            "seed {seed}: {events}"
+        );
+        assert!(count("[hit") <= 1, "seed {seed}: {events}");
+    }
+}
+
+#[test]
+fn one_word_for_both_sides_is_mirrored_for_the_left() {
+    let keys = ["go_side", "go_up", "go_down"];
+    let library = Library::from_clips(keys.map(|key| clip(key, 0..2))).unwrap();
+    let animator = Animator::builder()
+        .direction_names(["side", "up", "up", "up", "side", "side", "down", "side"])
+        .pose(Pose::eight_way("go"))
+        .build(library);
+    let mut hero = Character::of(animator.unwrap(), "go");
+    assert_eq!(
+        [0.0, 135.0, 180.0, 225.0].map(|degrees| hero.face_degrees(degrees)),
+        ["go_side 0", "go_up 0", "-go_side 0", "-go_side 0"]
+    );
 }
