@@ -23,6 +23,8 @@ pub(super) struct Draft {
     warnings: Vec<Warning>,
     /// The first frame that was not on whole pixels.
     fractional: Option<String>,
+    /// The first frame whose flip was neither true nor false.
+    unclear_flip: Option<String>,
 }
 
 impl Draft {
@@ -63,6 +65,14 @@ impl Draft {
         Ok(whole)
     }
 
+    /// Takes a frame's `flipX` and `flipY`, each `None` if it is neither true nor false.
+    pub(super) fn flips(&mut self, name: &str, flags: [Option<bool>; 2]) -> [bool; 2] {
+        if flags.contains(&None) {
+            self.unclear_flip.get_or_insert_with(|| name.into());
+        }
+        flags.map(|flag| flag == Some(true))
+    }
+
     pub(super) fn set_atlas(
         &mut self,
         pages: Vec<Page>,
@@ -73,6 +83,12 @@ impl Draft {
             return Err(LoadError::malformed("it lists no frames"));
         }
         let atlas = Atlas::new(pages, frames, slices);
+        if let Some(name) = self.unclear_flip.take() {
+            self.warn(
+                WarningKind::Unsupported,
+                format_args!("a `flipX` or `flipY` that is not true or false was ignored, first in frame `{name}`"),
+            );
+        }
         if let Some(name) = self.fractional.take() {
             self.warn(
                 WarningKind::Geometry,

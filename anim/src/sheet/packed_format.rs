@@ -288,7 +288,9 @@ impl RawFrame {
                 region.source_size = draft.pixels(&region.name, [w.0, h.0])?;
             }
         }
-        region.flip([self.flip_x, self.flip_y].map(|flag| is_set(flag.and_then(Lenient::read))));
+        let flags = [self.flip_x, self.flip_y]
+            .map(|flag| flag.map_or(Some(false), |flag| Some(flag.read()?.0)));
+        region.flip(draft.flips(&region.name, flags));
         Ok(region)
     }
 }

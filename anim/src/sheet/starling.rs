@@ -105,7 +105,8 @@ fn region<'a>(
         region.offset =
             draft.signed_pixels(name, optional("frameX", "frameY")?.map(|edge| -edge))?;
     }
-    region.flip([flag(node, "flipX")?, flag(node, "flipY")?]);
+    let flags = ["flipX", "flipY"].map(|attribute| flag(node, attribute).ok());
+    region.flip(draft.flips(name, flags));
     let (symbol, _) = names::split(name);
     if node.has_attribute("pivotX") || node.has_attribute("pivotY") {
         pivots.insert(symbol, optional("pivotX", "pivotY")?);

@@ -27,6 +27,9 @@ pub(super) struct Label<'a> {
     pub(super) number: Option<i64>,
 }
 
+/// One way to take a name apart, with the tag that it finds.
+type Reading<'a> = (Label<'a>, &'a Tag);
+
 /// Whether the names end as Aseprite's default ones do.
 pub(super) fn are_default(frames: &[Region]) -> bool {
     let extension = frames.first().and_then(|first| first.name.rsplit_once('.'));
@@ -47,8 +50,14 @@ pub(super) fn read<'a>(
         let rest = tag.name.strip_prefix(title.as_deref()?)?;
         Some((rest.strip_prefix(SEPARATORS)?, tag))
     });
-    let tags: BTreeMap<_, _> = untitled
+    // A separator at the end of a tag's name cannot be told from the one that follows it.
+    let trimmed = named
+        .clone()
+        .map(|tag| (tag.name.trim_end_matches(SEPARATORS), tag));
+    let tags: BTreeMap<_, _> = trimmed
+        .chain(untitled)
         .chain(named.map(|tag| (tag.name.as_str(), tag)))
+        .filter(|(name, _)| !name.is_empty())
         .collect();
     let mut labels: Vec<Label<'_>> = Vec::with_capacity(frames.len());
     let mut starts_at_0 = false;
@@ -58,23 +67,73 @@ pub(super) fn read<'a>(
         .any(|frame| is_set_apart(&frame.name) && names::split(&frame.name).1 == "0");
     for frame in frames {
         let name = names::without_extension(&frame.name);
-        let (stem, digits) = names::split(name);
-        let plain = with_tag(stem, number(digits), WORDS, &tags, layers)
-            .filter(|_| digits.is_empty() || is_set_apart(name) || !sets_apart);
-        let keeps_number = plain.is_some() && is_set_apart(name);
-        let others = cuts_within_digits(name)
-            .filter(|(_, digits)| digits.is_empty() || !keeps_number)
-            .filter_map(|(stem, digits)| with_tag(stem, number(digits), 0, &tags, layers));
-        let tagged = plain.into_iter().chain(others);
         // Of equals the last wins, which is the one with the longest tag.
-        let best =
-            tagged.max_by_key(|(label, tag)| likelihood(label, tag, labels.last(), starts_at_0));
+        let rank = |(label, tag): &Reading<'_>| likelihood(label, tag, labels.last(), starts_at_0);
+        let best = after_hash(name, &tags, layers)
+            .max_by_key(rank)
+            .or_else(|| among_words(name, sets_apart, &tags, layers).max_by_key(rank));
         starts_at_0 |= best
             .as_ref()
             .is_some_and(|(label, _)| label.number == Some(0));
         labels.push(best.map_or_else(|| without_tag(name, layers), |(label, _)| label));
     }
     labels
+}
+
+/// The readings of a name that ends as Aseprite's own do, in ` #run 3` or ` #run`. Any text can be
+/// a tag there.
+fn after_hash<'t>(
+    name: &str,
+    tags: &BTreeMap<&str, &'t Tag>,
+    layers: &BTreeSet<&str>,
+) -> impl Iterator<Item = Reading<'t>> {
+    let numbered = name
+        .rsplit_once(' ')
+        .filter(|(_, digits)| is_digits(digits))
+        .and_then(|(stem, digits)| Some((stem, Some(number(digits)?))));
+    numbered
+        .into_iter()
+        .chain([(name, None)])
+        .filter_map(|(stem, number)| {
+            let mut hashes = stem.match_indices(" #").take(WORDS);
+            let (at, tag) =
+                hashes.find_map(|(at, hash)| Some((at, *tags.get(&stem[at + hash.len()..])?)))?;
+            Some(reading(&stem[..at], tag, number, layers))
+        })
+}
+
+/// The readings of any other name. `sets_apart` is whether the file has separators before its numbers.
+fn among_words<'t>(
+    name: &str,
+    sets_apart: bool,
+    tags: &BTreeMap<&str, &'t Tag>,
+    layers: &BTreeSet<&str>,
+) -> impl Iterator<Item = Reading<'t>> {
+    let (stem, digits) = names::split(name);
+    let plain = with_tag(stem, number(digits), WORDS, tags, layers)
+        .filter(|_| digits.is_empty() || is_set_apart(name) || !sets_apart);
+    let keeps_number = plain.is_some() && is_set_apart(name);
+    let others = cuts_within_digits(name)
+        .filter(move |(_, digits)| digits.is_empty() || !keeps_number)
+        .filter_map(|(stem, digits)| with_tag(stem, number(digits), 0, tags, layers));
+    plain.into_iter().chain(others)
+}
+
+/// `rest` is the name without its tag and number.
+fn reading<'t>(
+    rest: &str,
+    tag: &'t Tag,
+    number: Option<i64>,
+    layers: &BTreeSet<&str>,
+) -> Reading<'t> {
+    let (title, layer) = split_layer(rest, layers);
+    let label = Label {
+        title,
+        layer,
+        tag: Some(&tag.name),
+        number,
+    };
+    (label, tag)
 }
 
 fn is_set_apart(name: &str) -> bool {
@@ -88,6 +147,10 @@ fn cuts_within_digits(name: &str) -> impl Iterator<Item = (&str, &str)> {
     let text = name.trim_end_matches(|c: char| c.is_ascii_digit()).len();
     let cuts = (text + 1..=name.len()).take(if text == 0 { 0 } else { TAG_DIGITS });
     cuts.map(|at| name.split_at(at))
+}
+
+fn is_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn number(digits: &str) -> Option<i64> {
@@ -133,7 +196,7 @@ fn with_tag<'t>(
     words_after: usize,
     tags: &BTreeMap<&str, &'t Tag>,
     layers: &BTreeSet<&str>,
-) -> Option<(Label<'t>, &'t Tag)> {
+) -> Option<Reading<'t>> {
     if tags.is_empty() {
         return None;
     }
@@ -145,28 +208,22 @@ fn with_tag<'t>(
     let ends = [stem.len()]
         .into_iter()
         .chain(gaps.iter().copied().take(words_after));
-    let mut spans = ends.flat_map(|end| {
+    let spans = ends.flat_map(|end| {
         let starts = [0].into_iter().chain(gaps.iter().rev().map(|gap| gap + 1));
         starts
             .filter(move |&start| start < end)
             .map(move |start| start..end)
     });
+    // A stem that was cut within a name's last digits ends in a frame's number, such as the 2 of
+    // `hero 2`, also where a tag is called that.
+    let mut spans = spans.filter(|span| words_after > 0 || !is_digits(&stem[span.clone()]));
     let (span, tag) = spans.find_map(|span| Some((span.clone(), *tags.get(&stem[span])?)))?;
     let rest = format!(
         "{}{}",
         stem[..span.start].trim_end_matches(SEPARATORS),
         &stem[span.end..]
     );
-    let (title, layer) = split_layer(&rest, layers);
-    Some((
-        Label {
-            title,
-            layer,
-            tag: Some(&tag.name),
-            number,
-        },
-        tag,
-    ))
+    Some(reading(&rest, tag, number, layers))
 }
 
 /// The title and the layer of `hero (body)`. A file that lists its layers must list this one.

@@ -8,6 +8,18 @@ use std::ops::RangeInclusive;
 
 const LAYERS: [&str; 2] = ["body", "left arm"];
 const TAG_NAMES: [&str; 6] = ["idle", "attack", "attack1", "attack 2", "fast_run", "run"];
+const ODD_TAG_NAMES: [[&str; 6]; 3] = [
+    ["1", "2", "3", "10", "01", "0"],
+    ["Walk ", "walk_", " idle", "jump-", "#hit", "a#b"],
+    [
+        "hit (1)",
+        "walk (left)",
+        "idle.png",
+        "hero",
+        "走る2",
+        "a b c d e f g h i j",
+    ],
+];
 /// `None` is the default, which depends on the options.
 const FORMATS: [Option<&str>; 7] = [
     None,
@@ -46,8 +58,8 @@ struct Sample {
 }
 
 impl Export {
-    fn random(rng: &mut Rng) -> Self {
-        let (mut names, mut tags, mut frames) = (TAG_NAMES, Vec::new(), 0);
+    fn random(rng: &mut Rng, mut names: [&'static str; 6]) -> Self {
+        let (mut tags, mut frames) = (Vec::new(), 0);
         rng.shuffle(&mut names);
         for name in names.into_iter().take(rng.usize(2..6)) {
             let first = frames + usize::from(rng.u8(..6) == 0);
@@ -227,7 +239,7 @@ impl Export {
 fn every_export_is_read_right_or_with_a_warning() {
     let mut certain = 0;
     for seed in 0..1500 {
-        let export = Export::random(&mut Rng::with_seed(seed));
+        let export = Export::random(&mut Rng::with_seed(seed), TAG_NAMES);
         let samples = export.samples();
         if samples.is_empty() {
             continue;
@@ -271,6 +283,26 @@ fn every_export_is_read_right_or_with_a_warning() {
         }
     }
     assert!(certain > 700, "only {certain} exports had to be right");
+}
+
+#[test]
+fn any_text_can_name_a_tag() {
+    for (seed, names) in (0..450).zip(ODD_TAG_NAMES.into_iter().cycle()) {
+        let mut export = Export::random(&mut Rng::with_seed(seed), names);
+        export.range = 0..=export.frames - 1;
+        export.empty.clear();
+        let samples = export.samples();
+        let sheet = export.sheet(&samples);
+        let is_right = export.faults(&samples, &sheet) == [None, None];
+        let is_warned = [WarningKind::Ambiguous, WarningKind::TagOutOfRange]
+            .iter()
+            .any(|kind| warnings(&sheet).contains(kind));
+        assert!(
+            is_right || export.format.is_some() && is_warned,
+            "seed {seed}: {export:?} gives {}",
+            spans(&sheet)
+        );
+    }
 }
 
 #[test]

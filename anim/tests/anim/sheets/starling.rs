@@ -1,5 +1,5 @@
-use super::refusal;
-use anim::{Format, Sheet};
+use super::{refusal, warnings};
+use anim::{Format, Sheet, WarningKind};
 
 pub const ATLAS: &str = r#"<?xml version="1.0" encoding="UTF-16"?>
 <TextureAtlas imagePath="atlas.png">
@@ -97,4 +97,16 @@ fn a_flip_applies_to_the_upright_untrimmed_picture() {
         region(r#"flipX="true" flipY="true""#),
         ([c, d, a, b], [5, 4])
     );
+}
+
+#[test]
+fn a_flip_that_is_not_true_or_false_is_reported_in_xml_and_json() {
+    for file in [
+        r#"<TextureAtlas><SubTexture name="a" x="0" y="0" width="1" height="1" flipX="west" flipY="1"/></TextureAtlas>"#,
+        r#"{"frames": {"a": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}, "flipX": "west", "flipY": 1}}}"#,
+    ] {
+        let sheet = Sheet::parse(file).unwrap();
+        assert_eq!(sheet.atlas().frames()[0].flipped, [false, true]);
+        assert_eq!(warnings(&sheet), [WarningKind::Unsupported]);
+    }
 }
