@@ -7,6 +7,9 @@ use super::{
 };
 use crate::{ClipId, EventKind, Library, time};
 
+/// The nanoseconds left of a frame that is all but over. It stays above zero if the rate rises.
+const INSTANT: u64 = 1000;
+
 /// A position in the new clip, and the nanoseconds left there.
 struct Spot {
     index: u16,
@@ -50,7 +53,9 @@ impl Player {
         let going_back = (self.is_backward() != old.settings.reverse) != changes_way;
         let backward = going_back != new.settings.reverse;
 
-        let spot = if has_ended_pass {
+        // An earlier turn can have used up the last frame.
+        let has_ended_way = in_frame && !is_unseen && self.is_due() && self.is_at_end_of_way(&old);
+        let spot = if has_ended_pass || has_ended_way {
             self.same_wait(new.rank(new.last(), backward))
         } else if !in_frame {
             let rank = old.rank(self.state.index, old.settings.reverse);
@@ -62,7 +67,7 @@ impl Player {
         } else {
             let rank = old.rank(self.state.index, old.settings.reverse);
             let in_phase = self.same_phase(&old, &new, backward);
-            let spot = self.past_same_cues(&old, rank, &new, in_phase, going_back);
+            let spot = Self::past_same_cues(&old, rank, &new, in_phase, going_back);
             self.file_overtaken_markers(&old, &new, spot.index, going_back);
             spot
         };
@@ -103,12 +108,14 @@ impl Player {
         let flags = self.state.flags;
         let is_last_way =
             !line.settings.yoyo || line.settings.end_at_turn || flags.any(Flags::RETURNING);
-        is_last_way
-            && !flags.any(Flags::IN_DELAY)
-            && line.rank(self.state.index, self.is_backward()) == line.last()
+        is_last_way && !flags.any(Flags::IN_DELAY) && self.is_at_end_of_way(line)
     }
 
-    /// While no frame is running.
+    fn is_at_end_of_way(&self, line: &Timeline<'_>) -> bool {
+        line.rank(self.state.index, self.is_backward()) == line.last()
+    }
+
+    /// For a wait that is not a frame's, or that is used up.
     fn same_wait(&self, index: u16) -> Spot {
         Spot {
             index,
@@ -130,7 +137,7 @@ impl Player {
         // A range over the turn that has since been left must not open again.
         let has_left_range = old.step(turn).ranges != old.step(self.state.index).ranges;
         let rank = old.rank(turn, old.settings.reverse) + u16::from(has_left_range && !going_back);
-        self.past_same_cues(old, rank, new, in_phase, going_back)
+        Self::past_same_cues(old, rank, new, in_phase, going_back)
     }
 
     /// Clips of one length are matched frame by frame, and others by the share of their time that
@@ -146,7 +153,6 @@ impl Player {
 
     /// `in_phase`, moved as far as it takes to have passed the same markers as `rank` of the old clip.
     fn past_same_cues(
-        &self,
         old: &Timeline<'_>,
         rank: u16,
         new: &Timeline<'_>,
@@ -166,10 +172,15 @@ impl Player {
         };
         if is_past_end {
             Spot { index, left: 0 }
-        } else if matched == i32::from(wanted) {
+        } else if index == in_phase.index {
             in_phase
+        } else if (matched > wanted.into()) != going_back {
+            let left = new.frame_time(index);
+            Spot { index, left }
         } else {
-            self.same_share(old, new, index)
+            // Going back any further would let turns to and fro hold the clip up for ever.
+            let left = new.frame_time(index).min(INSTANT);
+            Spot { index, left }
         }
     }
 
@@ -194,11 +205,10 @@ impl Player {
     /// With as large a share of its time left as the running frame has.
     fn same_share(&self, old: &Timeline<'_>, new: &Timeline<'_>, index: u16) -> Spot {
         let whole = old.frame_time(self.state.index);
-        let left = time::portion(
-            new.frame_time(index),
-            self.state.left.get().min(whole),
-            whole,
-        );
+        let old_left = self.state.left.get().min(whole);
+        let time = new.frame_time(index);
+        // Rounding must not end the frame.
+        let left = time::portion(time, old_left, whole).max(old_left.min(time).min(1));
         Spot { index, left }
     }
 }

@@ -244,3 +244,17 @@ fn one_word_for_both_sides_is_mirrored_for_the_left() {
         ["go_side 0", "go_up 0", "-go_side 0", "-go_side 0"]
     );
 }
+
+#[test]
+fn turning_to_and_fro_does_not_hold_an_attack_up() {
+    for first in 0..2 {
+        let swing = |at| clip("", 0..6).marker(at, "whoosh");
+        let mut hero = two_sided(swing(1), swing(2));
+        let mut events = String::new();
+        for way in [LEFT, RIGHT].into_iter().cycle().skip(first).take(80) {
+            hero.face(way);
+            events += &hero.run(10);
+        }
+        assert_eq!(events, "<whoosh>Complete");
+    }
+}
