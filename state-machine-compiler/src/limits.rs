@@ -28,10 +28,12 @@ pub struct Listing {
     pub steps: usize,
 }
 
-/// Up to here, listing is quicker than decision diagrams.
+/// A slice that can have no more configurations than this is quicker to list than to put in diagrams.
+pub const SMALL_SLICE: i64 = 300;
+/// For a first try.
 pub const QUICK_LISTING: Listing = Listing {
-    configurations: 300,
-    steps: 5_000,
+    configurations: 2_000,
+    steps: 10_000,
 };
 /// What a lint finds in a chart of this size is an error. In a larger one it is a warning.
 pub const LINT_LISTING: Listing = Listing {
@@ -43,7 +45,8 @@ pub const PROOF_LISTING: Listing = Listing {
     steps: 1_000_000,
 };
 
-/// Steps on decision diagrams, for one claim and for one search of a lint.
+/// Steps on decision diagrams: in a first try, for one claim and for one search of a lint.
+pub const QUICK_DIAGRAM_STEPS: usize = 100_000;
 pub const PROOF_DIAGRAM_STEPS: usize = 20_000_000;
 pub const LINT_DIAGRAM_STEPS: usize = 2_000_000;
 /// The bits that the states, variables and guards behind one claim take.

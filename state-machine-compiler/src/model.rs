@@ -255,7 +255,7 @@ impl Condition {
             Self::Opaque(tokens) => visit(tokens),
             Self::Not(inside) => inside.for_each_opaque(visit),
             Self::All(parts) | Self::Any(parts) => {
-                for part in parts.iter() {
+                for part in parts {
                     part.for_each_opaque(visit);
                 }
             }

@@ -32,7 +32,24 @@ pub struct SlotInfo {
     /// Set for a slot whose value the game chooses anew in each step.
     pub input: Option<Input>,
     /// Slots that depend on each other are close in this order, which keeps decision diagrams small.
-    pub order: (usize, usize),
+    pub order: Order,
+}
+
+/// A region's variables come before its own slots. Every rule reads the region, and a diagram
+/// runs a rule most cheaply when the first slot that it touches lies low.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Order {
+    pub region: usize,
+    pub follows_vars: bool,
+    pub position: usize,
+}
+
+impl Order {
+    pub const UNPLACED: Self = Self {
+        region: usize::MAX,
+        follows_vars: false,
+        position: 0,
+    };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

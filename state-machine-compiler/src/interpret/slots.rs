@@ -1,5 +1,6 @@
 //! Where a configuration keeps each thing.
 
+use super::program::Order;
 use std::collections::BTreeMap;
 
 use super::program::{Expr, Operator, SlotInfo, number};
@@ -47,10 +48,11 @@ impl<'a> Slots<'a> {
         let tree = &model.tree;
         let mut all: IdVec<Slot, SlotInfo> = IdVec::default();
         let mut add = |max: usize, near: Option<StateId>| {
-            let order = (
-                near.map_or(usize::MAX, |state| tree[state].region.0),
-                all.len(),
-            );
+            let order = Order {
+                region: near.map_or(usize::MAX, |state| tree[state].region.0),
+                follows_vars: true,
+                position: all.len(),
+            };
             all.push(SlotInfo {
                 min: 0,
                 max: number(max),
@@ -102,7 +104,7 @@ impl<'a> Slots<'a> {
                 max: var.max,
                 first: var.first,
                 input: None,
-                order: (usize::MAX, 0),
+                order: Order::UNPLACED,
             })
         });
         (

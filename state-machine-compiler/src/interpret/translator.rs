@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::program::{Expr, Input, Instruction, Signal, SlotInfo};
+use super::program::{Expr, Input, Instruction, Order, Signal, SlotInfo};
 use super::slots::Slots;
 use crate::entry_set::EntrySet;
 use crate::index::{IdVec, PatternId, RuleId, Slot, StateId, TransitionId};
@@ -76,8 +76,12 @@ impl<'a> Translator<'a> {
         }
     }
 
-    fn next_in_order(&self) -> (usize, usize) {
-        (self.tree[self.near].region.0, self.all_slots.len())
+    fn next_in_order(&self) -> Order {
+        Order {
+            region: self.tree[self.near].region.0,
+            follows_vars: true,
+            position: self.all_slots.len(),
+        }
     }
 
     pub fn scratch(&mut self) -> Slot {
@@ -103,8 +107,11 @@ impl<'a> Translator<'a> {
     /// Gives each variable in the expression its place in the order, unless it has one.
     pub fn place_vars(&mut self, expression: &Expr) {
         expression.for_each_slot(&mut |slot| {
-            if self.all_slots[slot].order == (usize::MAX, 0) {
-                self.all_slots[slot].order = self.next_in_order();
+            if self.all_slots[slot].order == Order::UNPLACED {
+                self.all_slots[slot].order = Order {
+                    follows_vars: false,
+                    ..self.next_in_order()
+                };
                 self.scratch();
             }
         });

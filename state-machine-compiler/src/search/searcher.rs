@@ -13,6 +13,13 @@ use crate::plan::Plan;
 /// Most charts never have more waiting. Searching with little room first keeps the diagrams small.
 const FIRST_QUEUE: usize = 2;
 
+/// A method of search, with its budget.
+#[derive(Clone, Copy)]
+enum Attempt {
+    Diagrams(usize),
+    Listing(limits::Listing),
+}
+
 #[derive(Debug)]
 pub struct Searcher<'a> {
     pub interpreter: Interpreter<'a>,
@@ -84,36 +91,44 @@ impl<'a> Searcher<'a> {
         let bound = stored.fold(1_i64, |product, slot| {
             product.saturating_mul(slot.max - slot.min + 1)
         });
-        let is_proof = self.knowledge == Knowledge::Proof;
-        let by_diagrams = || self.by_diagrams(system, ways, goals);
-        let by_listing = |limit| self.by_listing(system, ways, goals, limit);
-        let answer = match self.method {
-            Method::Plain => return by_listing(limits::PROOF_LISTING),
-            Method::Diagrams => return by_diagrams(),
-            Method::Fitting
-                if usize::try_from(bound)
-                    .is_ok_and(|bound| bound <= limits::QUICK_LISTING.configurations) =>
-            {
-                by_listing(limits::QUICK_LISTING).or_else(|limit| {
-                    if limit == Limit::Listing {
-                        by_diagrams()
-                    } else {
-                        Err(limit)
-                    }
-                })
-            }
-            Method::Fitting => by_diagrams(),
+        let is_small = bound <= limits::SMALL_SLICE;
+        let [diagrams, listing] = if self.knowledge == Knowledge::Proof {
+            [
+                Attempt::Diagrams(limits::PROOF_DIAGRAM_STEPS),
+                Attempt::Listing(limits::PROOF_LISTING),
+            ]
+        } else {
+            [
+                Attempt::Diagrams(limits::LINT_DIAGRAM_STEPS),
+                Attempt::Listing(limits::QUICK_LISTING),
+            ]
         };
-        // Few configurations may be reachable where the diagrams are large.
-        match answer {
-            Err(limit) if limit != Limit::Queue => by_listing(if is_proof {
-                limits::PROOF_LISTING
-            } else {
-                limits::QUICK_LISTING
-            })
-            .map_err(|last| if last == Limit::Queue { last } else { limit }),
-            answer => answer,
+        // Diagrams can be large where few configurations are reachable, and the other way round. So each method has a short try first.
+        let attempts = [
+            Attempt::Diagrams(limits::QUICK_DIAGRAM_STEPS),
+            Attempt::Listing(limits::QUICK_LISTING),
+            diagrams,
+            listing,
+        ];
+        let attempts = match self.method {
+            Method::Plain => &attempts[3..],
+            Method::Diagrams => &attempts[2..3],
+            Method::Fitting => &attempts[usize::from(is_small)..],
+        };
+        let mut met = Limit::Listing;
+        for attempt in attempts {
+            let answer = match *attempt {
+                Attempt::Diagrams(fuel) => self.by_diagrams(system, ways, goals, fuel),
+                Attempt::Listing(limit) => self.by_listing(system, ways, goals, limit),
+            };
+            match answer {
+                Ok(_) | Err(Limit::Queue) => return answer,
+                // The diagrams' limit says more about what to change.
+                Err(Limit::Listing) => {}
+                Err(limit) => met = limit,
+            }
         }
+        Err(met)
     }
 
     fn by_listing(
@@ -140,12 +155,8 @@ impl<'a> Searcher<'a> {
         system: &System,
         ways: Option<&System>,
         goals: &[Goal],
+        fuel: usize,
     ) -> Result<Option<Trace>, Limit> {
-        let fuel = if self.knowledge == Knowledge::Proof {
-            limits::PROOF_DIAGRAM_STEPS
-        } else {
-            limits::LINT_DIAGRAM_STEPS
-        };
         let mut symbolic = Symbolic::new(system, fuel)?;
         let steps = symbolic.steps(system);
         if goals

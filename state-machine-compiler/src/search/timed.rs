@@ -339,7 +339,7 @@ impl<'g> TimedSearch<'g> {
                     .after(zone.clone(), passage)
                     .map(|zone| (to, zone, (visit, edge)));
                 // Waiting is no round, so it goes first.
-                for next in next.into_iter() {
+                if let Some(next) = next {
                     if edge.is_none() {
                         waiting.push_front(next);
                     } else {

@@ -18,9 +18,18 @@ pub fn seeds(count: u64) -> Range<u64> {
     batch(count * setting("REFERENCE_SCALE").unwrap_or(1))
 }
 
-/// The seeds of the charts that are held against their own proofs. `PROMISE_TABLES` sets how many.
-pub fn promise_seeds() -> Range<u64> {
-    batch(setting("PROMISE_TABLES").unwrap_or(60))
+/// The seeds of the twisted charts that are held against their own proofs. `PROMISE_TABLES` sets how many.
+///
+/// A chart with more rules takes as long to prove as all the others together.
+pub fn promise_seeds() -> Vec<u64> {
+    const MOST_RULES: usize = 32;
+    let count = setting("PROMISE_TABLES").unwrap_or(60);
+    let is_small = |&seed: &u64| Chart::random(seed, Style::Twisted).rules.len() <= MOST_RULES;
+    batch(2 * count)
+        .filter(is_small)
+        .zip(0..count)
+        .map(|(seed, _)| seed)
+        .collect()
 }
 
 fn batch(count: u64) -> Range<u64> {

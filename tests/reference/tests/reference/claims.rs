@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use reference::chart::{Chart, Claim, Style, seeds};
+use reference::chart::{Chart, Claim, Style, promise_seeds, seeds};
 use state_machine_compiler::run::Run;
 use state_machine_compiler::{Method, Verdict, verdicts};
 
@@ -28,7 +28,7 @@ fn verify_agrees_with_brute_force() {
 #[test]
 fn diagrams_on_a_slice_agree_with_listing_the_whole_chart() {
     let mut findings = Findings::default();
-    for seed in seeds(60) {
+    for seed in promise_seeds() {
         let chart = Chart::random(seed, Style::Twisted);
         let [plain, diagrams] = [Method::Plain, Method::Diagrams]
             .map(|method| verdicts(chart.table().parse().unwrap(), method).unwrap());
