@@ -6,11 +6,8 @@ use std::process::Command;
 
 use benches::Comparison;
 use divan::Bencher;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
 
-const EVENTS: usize = 20;
-const RULES_PER_STATE: usize = 5;
+use crate::tables::{coupled, flat, menus, open, quest, rings, rules, wildcards};
 
 /// A library of one file, with one dependency.
 struct Project {
@@ -68,55 +65,6 @@ impl Project {
     }
 }
 
-fn joined(count: usize, item: impl FnMut(usize) -> String) -> String {
-    (0..count).map(item).collect()
-}
-
-/// Each state's first rule leads to the next state, so that all are reached.
-fn rules(states: usize, arrow: &str) -> String {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    joined(states * RULES_PER_STATE, |rule| {
-        let (from, position) = (rule / RULES_PER_STATE, rule % RULES_PER_STATE);
-        let to = if position == 0 {
-            (from + 1) % states
-        } else {
-            rng.random_range(0..states)
-        };
-        format!(
-            "S{from} + E{} {arrow} S{to},\n",
-            (from + 3 * position) % EVENTS
-        )
-    })
-}
-
-fn flat(count: usize) -> String {
-    let (states, events) = (
-        joined(count, |state| format!("S{state},")),
-        joined(EVENTS, |event| format!("E{event},")),
-    );
-    let rules = rules(count, "=>");
-    format!("states {{ {states} }} events {{ {events} }} transitions {{ {rules} _ + _ => ignore }}")
-}
-
-/// Independent regions, each a ring of ten states.
-fn rings(count: usize) -> String {
-    let ring = |region| joined(10, |state| format!("S{region}x{state},"));
-    let regions = joined(count, |region| {
-        format!("group R{region} {{ {} }},", ring(region))
-    });
-    let events = joined(count, |region| format!("E{region},"));
-    let rules = joined(count * 10, |rule| {
-        let (region, state) = (rule / 10, rule % 10);
-        format!(
-            "S{region}x{state} + E{region} => S{region}x{},\n",
-            (state + 1) % 10
-        )
-    });
-    format!(
-        "states {{ parallel All {{ {regions} }} }} events {{ {events} }} transitions {{ {rules} _ + _ => ignore }}"
-    )
-}
-
 fn compare_checks(
     bencher: Bencher,
     (work, ours): (&'static str, Project),
@@ -167,15 +115,74 @@ fn check_ten_times_the_regions(bencher: Bencher) {
     compare_checks(bencher, (work, large), ("4 regions", small), None);
 }
 
-#[divan::bench(sample_size = 1, sample_count = 9)]
-fn check_with_a_proof(bencher: Bencher) {
-    let work = "`cargo check`, 3 claims over 10,000 configurations";
-    let claims = "verify { always reachable S0x0, S0x2 only after S0x1, never S0x0 & S0x1 }";
-    let (proved, plain) = (
-        Project::ours("large", &(rings(4) + claims)),
-        Project::ours("flat", &rings(4)),
+#[divan::bench(sample_size = 1, sample_count = 5)]
+fn check_ten_times_the_open_states(bencher: Bencher) {
+    compare_growth(
+        bencher,
+        "`cargo check`, 300 states and no `transitions`",
+        open,
     );
-    compare_checks(bencher, (work, proved), ("no `verify`", plain), None);
+}
+
+#[divan::bench(sample_size = 1, sample_count = 5)]
+fn check_ten_times_the_wildcards(bencher: Bencher) {
+    compare_growth(
+        bencher,
+        "`cargo check`, 300 states with a `_` rule each",
+        wildcards,
+    );
+}
+
+fn compare_growth(bencher: Bencher, work: &'static str, table: fn(usize) -> String) {
+    let (large, small) = (
+        Project::ours("large", &table(300)),
+        Project::ours("flat", &table(30)),
+    );
+    compare_checks(bencher, (work, large), ("30 states", small), Some(12.0));
+}
+
+fn compare_proof(
+    bencher: Bencher,
+    work: &'static str,
+    table: &str,
+    claims: &str,
+    target: Option<f64>,
+) {
+    let proved = Project::ours("large", &format!("{table} verify {{ {claims} }}"));
+    compare_checks(
+        bencher,
+        (work, proved),
+        ("no `verify`", Project::ours("flat", table)),
+        target,
+    );
+}
+
+const COUPLED_CLAIMS: &str = "always reachable S0x0, never S9x3 & S10x3, S5x2 only after S5x1";
+
+#[divan::bench(sample_size = 1, sample_count = 5)]
+fn prove_20_regions(bencher: Bencher) {
+    let work = "`cargo check`, 3 claims on 20 coupled regions";
+    compare_proof(bencher, work, &coupled(20), COUPLED_CLAIMS, Some(6.0));
+}
+
+#[divan::bench(sample_size = 1, sample_count = 5)]
+fn prove_50_regions(bencher: Bencher) {
+    let work = "`cargo check`, 3 claims on 50 coupled regions";
+    compare_proof(bencher, work, &coupled(50), COUPLED_CLAIMS, None);
+}
+
+#[divan::bench(sample_size = 1, sample_count = 5)]
+fn prove_menus(bencher: Bencher) {
+    let work = "`cargo check`, 3 claims on 12 history groups";
+    let claims = "always reachable S0x0, S0x2 only after S0x1, R5 only after R4";
+    compare_proof(bencher, work, &menus(12), claims, Some(6.0));
+}
+
+#[divan::bench(sample_size = 1, sample_count = 5)]
+fn prove_a_quest(bencher: Bencher) {
+    let work = "`cargo check`, 3 claims on 8 counters and 16 flags";
+    let claims = "always reachable Won, never prize7 & !door0, never Won & !prize3";
+    compare_proof(bencher, work, &quest(), claims, Some(6.0));
 }
 
 #[divan::bench(sample_size = 1, sample_count = 5)]

@@ -10,6 +10,7 @@ mod hooked;
 mod nested;
 mod routes;
 mod sprites;
+mod tables;
 mod villagers;
 mod wanderers;
 

@@ -400,8 +400,7 @@ impl Diagrams {
         bits
     }
 
-    /// How much work has been done, give or take a constant.
-    pub fn work(&self) -> usize {
-        usize::MAX - self.fuel
+    pub fn fuel(&self) -> usize {
+        self.fuel
     }
 }

@@ -13,6 +13,8 @@ use reference::chart::{
 use state_machine_compiler::{Method, Verdict, verdicts};
 
 const CHARTS: usize = 12;
+/// The C that SPIN writes for a larger chart is slow to compile.
+const MOST_RULES: usize = 30;
 /// A chart that can queue more than this is passed over.
 const QUEUE: usize = 8;
 
@@ -26,12 +28,12 @@ fn spin_gives_the_same_verdicts() {
             .iter()
             .any(|state| state.kind == Kind::Parallel)
     };
-    let charts = (0..200)
+    let charts = (0..400)
         .map(|seed| Chart::random(seed, Style::Promela))
-        .filter(has_regions);
+        .filter(|chart| has_regions(chart) && chart.rules.len() <= MOST_RULES);
     let checked: Vec<(Chart, String)> = charts
         .map(|chart| (run_spin(&promela(&chart)), chart))
-        .filter(|(report, _)| !report.contains("(full"))
+        .filter(|(report, _)| !report.contains("(overflow"))
         .map(|(report, chart)| (chart, report))
         .take(CHARTS)
         .collect();
@@ -93,7 +95,7 @@ fn join(parts: impl Iterator<Item = String>, joint: &str) -> String {
 fn promela(chart: &Chart) -> String {
     let [states, rules, claims] = [chart.states.len(), chart.rules.len(), chart.claims.len()];
     let mut model = format!(
-        "bit on[{states}], passed[{states}], entered[{states}], broken[{claims}], full, fired;
+        "bit on[{states}], passed[{states}], entered[{states}], broken[{claims}], overflow, fired;
          short v[2]; byte event; byte answer[{rules}], pick[{rules}]; chan queue = [{QUEUE}] of {{ byte }};\n"
     );
     let triggers = (0..chart.events.len()).map(Some).chain([None]);
@@ -160,8 +162,8 @@ fn promela(chart: &Chart) -> String {
                 :: !fired && len(queue) == 0 -> {at_rest} judge(); if {sent} :: event = 255 fi
              fi;
              if :: fired :: else -> if {queued} :: else fi fi;
-             event = 0; fired = 0; assert(full == 0);
-             if :: full -> break :: else fi
+             event = 0; fired = 0; assert(overflow == 0);
+             if :: overflow -> break :: else fi
            }} od }}"
     )
     .unwrap();
@@ -260,7 +262,7 @@ fn round(chart: &Chart, event: Option<usize>) -> String {
         }
         writeln!(code, "if :: on[{leaf}] -> {rest} :: else fi;").unwrap();
     }
-    // A rule loses if an earlier one has changed any state inside its domain.
+    // A rule loses if an earlier one has left its source, or has changed any state inside its domain.
     for &(id, rule) in &rules {
         let arms = chart.sources(rule).into_iter().map(|source| {
             let (mut loses, mut moves) = (String::from("0"), String::new());
@@ -271,7 +273,7 @@ fn round(chart: &Chart, event: Option<usize>) -> String {
                         .inside(domain)
                         .map(|state| format!("entered[{state}]")),
                     " || ",
-                );
+                ) + &format!(" || !on[{source}]");
                 moves = join(
                     chart
                         .inside(domain)
@@ -323,7 +325,7 @@ fn body(chart: &Chart, rule: &Rule) -> String {
         )
     });
     let raises = rule.body.raises.iter().map(|(event, _)| {
-        format!("if :: len(queue) < {QUEUE} -> queue!{event} :: else -> full = 1 fi;")
+        format!("if :: len(queue) < {QUEUE} -> queue!{event} :: else -> overflow = 1 fi;")
     });
     join(sets.chain(raises), " ") + " skip"
 }

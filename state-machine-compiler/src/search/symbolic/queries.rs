@@ -182,10 +182,10 @@ impl Symbolic<'_> {
             } else {
                 (1, backward, Direction::Backward)
             };
-            let work = self.diagrams.work();
+            let fuel = self.diagrams.fuel();
             let next = self.step_all(last, &relations, direction);
             sides[side].0.push(self.diagrams.or(last, next));
-            sides[side].1 += 1 + self.diagrams.work() - work;
+            sides[side].1 += 1 + fuel - self.diagrams.fuel();
         };
         let [(forward, _), (backward, _)] = sides;
         let mut layers = vec![meeting];

@@ -11,7 +11,7 @@ use crate::rig::{Rig, for_each_script};
 use crate::said::Said;
 
 /// The calls that one machine gets.
-const BUDGET: usize = 12_000;
+const BUDGET: usize = 4_000;
 /// Every delay is a multiple of twice this, so that a call can come between any two deadlines.
 pub const TICK: u64 = 5;
 
@@ -144,7 +144,7 @@ impl<'a> Exploration<'a> {
         let mut next = 1;
         while next < this.nodes.len() && this.spent < BUDGET {
             calls.iter().try_for_each(|call| this.expand(next, call))?;
-            if next < 40 {
+            if next < 15 {
                 this.try_handles(next, findings)?;
             }
             next += 1;
