@@ -14,7 +14,7 @@ use alloc::{
 };
 use core::fmt::Display;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Draft {
     pub(super) atlas: Atlas,
     clips: Vec<Clip>,

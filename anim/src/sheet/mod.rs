@@ -20,6 +20,8 @@ mod format;
     feature = "texture-packer"
 ))]
 mod json;
+#[cfg(any(feature = "aseprite-json", feature = "texture-packer"))]
+mod lenient;
 mod loaded;
 #[cfg(any(feature = "aseprite-json", feature = "texture-packer"))]
 mod multi_pack;

@@ -2,31 +2,85 @@
 
 use super::{
     draft::{Draft, check_frame_count, narrow},
-    error::{LoadError, WarningKind},
+    error::{LoadError, LoadErrorKind, WarningKind},
     export,
     format::Format,
     json::Name,
     loaded::Sheet,
     multi_pack::{self, ReadFile},
-    packed_format::{Document, Lenient, RawLayer, RawPage, RawTag},
+    packed_format::{Document, RawLayer, RawPage, RawTag},
     tag_clips,
     tags::{Placement, Tag},
     text,
     user_data::Markers,
 };
 use crate::{Page, Rect, Region, Slice, SliceKey, limits};
-use alloc::{collections::BTreeSet, string::String, vec::Vec};
+use alloc::{collections::BTreeSet, format, string::String, vec, vec::Vec};
 
+/// How much of a file is used. Each leaves out more than the one before.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Scope {
+    Everything,
+    /// Not the other files of its multi-pack.
+    OneFile,
+    /// Nor the markers in its user data.
+    NoMarkers,
+    /// Nor what the names of its frames say of their place.
+    FileOrder,
+}
+
+/// A file whose own frames and tags are sound always loads. If the rest is at fault, it is read
+/// again with less, and a warning says what was left out.
 pub(super) fn read(
     text: &str,
     read_file: ReadFile<'_>,
     mut draft: Draft,
 ) -> Result<Sheet, LoadError> {
-    let first = Document::parse(text)?;
+    let mut scope = Scope::Everything;
+    loop {
+        let first = Document::parse(text)?;
+        let is_multi_pack = first.is_multi_pack();
+        let error = match build(text, first, scope, read_file, draft.clone()) {
+            Ok(sheet) => return Ok(sheet),
+            Err(error) => error,
+        };
+        let is_too_large = error.kind() == LoadErrorKind::TooLarge;
+        scope = match scope {
+            Scope::Everything if is_multi_pack => {
+                let message = format!("the other files of the multi-pack were left out: {error}");
+                draft.warn(WarningKind::MissingFile, message);
+                Scope::OneFile
+            }
+            Scope::Everything | Scope::OneFile if is_too_large => {
+                let message = format!("any markers in user data were left out: {error}");
+                draft.warn(WarningKind::Unsupported, message);
+                Scope::NoMarkers
+            }
+            Scope::NoMarkers if is_too_large => {
+                let message = format!("tags and slices count frames in file order: {error}");
+                draft.warn(WarningKind::Unsupported, message);
+                Scope::FileOrder
+            }
+            _ => return Err(error),
+        };
+    }
+}
+
+fn build(
+    text: &str,
+    first: Document,
+    scope: Scope,
+    read_file: ReadFile<'_>,
+    mut draft: Draft,
+) -> Result<Sheet, LoadError> {
     let format = first.format()?;
     let version = first.version();
     let is_multi_pack = first.is_multi_pack();
-    let documents = multi_pack::gather(text, first, read_file, &mut draft)?;
+    let documents = if scope == Scope::Everything {
+        multi_pack::gather(text, first, read_file, &mut draft)?
+    } else {
+        vec![first]
+    };
 
     let (mut pages, mut slices, mut tags, mut layers) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -44,7 +98,7 @@ pub(super) fn read(
         pages.extend(document.textures.into_iter().flatten());
         slices.extend(meta.slices.into_iter().flatten());
         tags.extend(meta.tags.into_iter().flatten());
-        layers.extend(meta.layers.and_then(Lenient::read).into_iter().flatten());
+        layers.extend(meta.layers);
 
         let own = document
             .animations
@@ -71,7 +125,18 @@ pub(super) fn read(
     if tags.len() > limits::FILE_CLIPS {
         return Err(LoadError::too_large(limits::FILE_CLIPS, "clips"));
     }
-    let placement = place(&tags, &layers, &mut draft)?;
+    let placement = if scope == Scope::FileOrder {
+        let frames = i64::try_from(draft.atlas.frames().len()).unwrap_or(i64::MAX);
+        Some(Placement::whole_documents(&[frames], vec![0; tags.len()]))
+    } else {
+        place(&tags, &layers, &mut draft)?
+    };
+    if scope >= Scope::NoMarkers {
+        layers.clear();
+        for tag in &mut tags {
+            tag.data = None;
+        }
+    }
     let keys = tags.iter_mut().map(|tag| &mut tag.name);
     draft.separate_keys(keys.chain(animations.iter_mut().map(|(key, _)| key)))?;
     if let Some(placement) = placement {
@@ -95,7 +160,7 @@ fn lay_out(
     for raw in raw_pages {
         check_frame_count(regions.len() + raw.frames.0.len())?;
         for (key, frame) in raw.frames.0 {
-            first_polygon = first_polygon.or(frame.is_polygon().then_some(regions.len()));
+            first_polygon = first_polygon.or(frame.is_polygon.then_some(regions.len()));
             regions.push(frame.region(key, regions.len(), pages.len(), format, draft)?);
         }
         let size = raw

@@ -1,10 +1,14 @@
 //! The fields of TexturePacker's JSON, and of Aseprite's, which adds durations, tags and slices.
+//!
+//! A fault in a derived field refuses the file. A field that is newly read must not do that, or files
+//! that used to load would fail: mark it `skip`, and fill it in the struct's own `Deserialize`.
 
 use super::{
     draft::{Draft, narrow},
     error::LoadError,
     format::Format,
     json::{self, Entries, Flag, Millis, Name, Number, Whole, is_set},
+    lenient::{Lenient, with_other_fields},
     tags::{Direction, Tag},
 };
 use crate::{Rect, Region, Slice, SliceKey};
@@ -13,7 +17,7 @@ use alloc::{
     string::{String, ToString},
     vec::Vec,
 };
-use serde::{Deserialize, de::IgnoredAny};
+use serde::{Deserialize, Deserializer, de::IgnoredAny};
 
 #[derive(Deserialize)]
 pub(super) struct Document {
@@ -33,24 +37,43 @@ pub(super) struct RawPage {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(expecting = "`meta` to be an object")]
+#[serde(remote = "Self", expecting = "`meta` to be an object")]
 pub(super) struct Meta {
     app: Option<Name>,
-    /// For `version`, which some packers write twice.
-    #[serde(flatten)]
-    other: Option<Entries<Lenient<Name>>>,
     pub(super) image: Option<String>,
     pub(super) size: Option<Size>,
     pub(super) scale: Option<Name>,
     #[serde(rename = "frameTags")]
     pub(super) tags: Option<Vec<RawTag>>,
     pub(super) slices: Option<Vec<RawSlice>>,
-    pub(super) layers: Option<Lenient<Vec<RawLayer>>>,
     related_multi_packs: Option<Vec<Lenient<String>>>,
+    /// The first, since some packers write two.
+    #[serde(skip)]
+    version: Option<Name>,
+    #[serde(skip)]
+    pub(super) layers: Vec<RawLayer>,
+}
+
+impl<'de> Deserialize<'de> for Meta {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut version = None;
+        let mut layers = Vec::new();
+        let meta = Self::deserialize(with_other_fields(deserializer, |key, value| match key {
+            "version" if version.is_none() => version = value.read(),
+            "layers" => layers = value.read().unwrap_or_default(),
+            _ => {}
+        }))?;
+        Ok(Self {
+            version,
+            layers,
+            ..meta
+        })
+    }
 }
 
 #[derive(Deserialize)]
 #[serde(
+    remote = "Self",
     rename_all = "camelCase",
     expecting = "a frame: an object with the rectangle `frame`"
 )]
@@ -66,10 +89,30 @@ pub(super) struct RawFrame {
     pivot: Option<Point>,
     anchor: Option<Point>,
     duration: Option<Millis>,
-    flip_x: Option<Lenient<Flag>>,
-    flip_y: Option<Lenient<Flag>>,
-    /// The mesh of a frame that was packed as a polygon.
-    triangles: Option<IgnoredAny>,
+    /// `flipX` and `flipY`, each `None` if it is neither true nor false.
+    #[serde(skip)]
+    flips: [Option<bool>; 2],
+    /// Whether it has the mesh of a frame that was packed as a polygon.
+    #[serde(skip)]
+    pub(super) is_polygon: bool,
+}
+
+impl<'de> Deserialize<'de> for RawFrame {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut flips = [Some(false); 2];
+        let mut is_polygon = false;
+        let frame = Self::deserialize(with_other_fields(deserializer, |key, value| match key {
+            "flipX" => flips[0] = value.read().map(is_set),
+            "flipY" => flips[1] = value.read().map(is_set),
+            "triangles" => is_polygon = matches!(value.read(), Some(Some(IgnoredAny))),
+            _ => {}
+        }))?;
+        Ok(Self {
+            flips,
+            is_polygon,
+            ..frame
+        })
+    }
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -109,14 +152,27 @@ struct Point {
 }
 
 #[derive(Deserialize)]
-#[serde(expecting = "a tag with `name`, `from` and `to`")]
+#[serde(remote = "Self", expecting = "a tag with `name`, `from` and `to`")]
 pub(super) struct RawTag {
     name: Option<Name>,
     from: Whole,
     to: Whole,
     direction: Option<Name>,
     repeat: Option<Whole>,
-    data: Option<Lenient<Name>>,
+    #[serde(skip)]
+    data: Option<Name>,
+}
+
+impl<'de> Deserialize<'de> for RawTag {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut data = None;
+        let tag = Self::deserialize(with_other_fields(deserializer, |key, value| {
+            if key == "data" {
+                data = value.read();
+            }
+        }))?;
+        Ok(Self { data, ..tag })
+    }
 }
 
 #[derive(Deserialize)]
@@ -152,23 +208,6 @@ pub(super) struct RawCel {
     pub(super) data: Option<Name>,
 }
 
-/// A field that other tools fill in ways of their own, and that is then passed over.
-#[derive(Deserialize)]
-#[serde(untagged)]
-pub(super) enum Lenient<T> {
-    Read(T),
-    Other(IgnoredAny),
-}
-
-impl<T> Lenient<T> {
-    pub(super) fn read(self) -> Option<T> {
-        match self {
-            Self::Read(value) => Some(value),
-            Self::Other(_) => None,
-        }
-    }
-}
-
 impl Document {
     pub(super) fn parse(text: &str) -> Result<Self, LoadError> {
         let document: Self = json::parse(text, "not an Aseprite or TexturePacker atlas")?;
@@ -181,15 +220,8 @@ impl Document {
     }
 
     pub(super) fn version(&self) -> String {
-        let mut fields = self
-            .meta
-            .iter()
-            .flat_map(|meta| &meta.other)
-            .flat_map(|other| &other.0);
-        match fields.find(|(key, _)| key.as_deref() == Some("version")) {
-            Some((_, Lenient::Read(Name(version)))) => version.clone(),
-            _ => String::new(),
-        }
+        let version = self.meta.as_ref().and_then(|meta| meta.version.as_ref());
+        version.map(|name| name.0.clone()).unwrap_or_default()
     }
 
     pub(super) fn is_multi_pack(&self) -> bool {
@@ -213,7 +245,7 @@ impl Document {
         }
         let related = meta.related_multi_packs.take().into_iter().flatten();
         let path = |name: Lenient<String>| {
-            let name = name.read().unwrap_or_default().replace('\\', "/");
+            let name = name.0.unwrap_or_default().replace('\\', "/");
             format!("{folder}{}", name.trim_start_matches("./"))
         };
         related.map(path).collect()
@@ -242,10 +274,6 @@ impl Document {
 }
 
 impl RawFrame {
-    pub(super) fn is_polygon(&self) -> bool {
-        self.triangles.is_some()
-    }
-
     pub(super) fn region(
         self,
         key: Option<String>,
@@ -288,9 +316,7 @@ impl RawFrame {
                 region.source_size = draft.pixels(&region.name, [w.0, h.0])?;
             }
         }
-        let flags = [self.flip_x, self.flip_y]
-            .map(|flag| flag.map_or(Some(false), |flag| Some(flag.read()?.0)));
-        region.flip(draft.flips(&region.name, flags));
+        region.flip(draft.flips(&region.name, self.flips));
         Ok(region)
     }
 }
@@ -324,7 +350,7 @@ impl RawTag {
             to: self.to.0,
             direction,
             ways,
-            data: self.data.and_then(Lenient::read).map(|data| data.0),
+            data: self.data.map(|data| data.0),
         })
     }
 }

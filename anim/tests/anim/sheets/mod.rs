@@ -4,6 +4,7 @@ mod ase;
 mod aseprite_json;
 mod broken;
 mod exports;
+mod lenient;
 mod phaser;
 mod starling;
 mod texture_packer;

@@ -189,12 +189,8 @@ fn the_files_that_a_multi_pack_lacks_are_named_with_the_cause() {
     let endless = Sheet::parse_with(pack("a", r#""x""#), |path| {
         Ok::<_, String>(pack("b", &format!(r#""{path}x""#)).into())
     });
-    assert!(
-        endless
-            .unwrap_err()
-            .to_string()
-            .contains("limit of 1024 files")
-    );
+    let warning = endless.unwrap().warnings()[0].to_string();
+    assert!(warning.contains("limit of 1024 files"), "{warning}");
 }
 
 #[test]
