@@ -27,7 +27,7 @@ pub struct AnimatorState {
     pub(super) ranges: Ranges,
 }
 
-const _: () = assert!(size_of::<AnimatorState>() <= 112);
+const _: () = assert!(size_of::<AnimatorState>() <= 120);
 
 impl AnimatorState {
     /// A character at rest that faces right, with no pose yet.

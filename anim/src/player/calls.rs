@@ -2,7 +2,7 @@
 
 use super::{
     data::Player,
-    state::{Countdown, Flags, Interruption, Stop},
+    state::{Countdown, Flags, Stop},
     timeline::Timeline,
 };
 use crate::{
@@ -153,7 +153,8 @@ impl Player {
             self.enter(&line, self.state.index, Flags::OWES_UPDATE);
             self.set_visible(self.is_visible() || line.settings.show_on_start);
         }
-        self.state.interruption = place.map_or(Interruption::None, Interruption::Restarted);
+        self.state.interrupted_at = place;
+        self.state.flags.set(Flags::RESTARTED, place.is_some());
         self.settle();
         Ok(())
     }
@@ -172,7 +173,7 @@ impl Player {
             self.edit().overrides = request.overrides;
         }
         self.begin(track, request, phase, wait);
-        self.state.interruption = stopped.map_or(Interruption::None, Interruption::Stopped);
+        self.state.interrupted_at = stopped;
         self.settle();
         Ok(())
     }
@@ -215,7 +216,7 @@ impl Player {
         if let Some(place) = self.state.place().filter(|_| self.is_active()) {
             self.file_held(library);
             self.end(library);
-            self.state.interruption = Interruption::Stopped(place);
+            self.state.interrupted_at = Some(place);
             self.settle();
         }
     }
@@ -260,9 +261,6 @@ impl Player {
 
     fn plan(&mut self, stop: Stop) {
         if self.is_active() {
-            if let Some(event) = self.state.take_interruption_event() {
-                self.file(event);
-            }
             self.state.set_stop(stop);
             self.settle();
         }

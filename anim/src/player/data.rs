@@ -26,7 +26,7 @@ pub struct Player {
 }
 
 // Updating a crowd is bound by memory, so every byte here shows in the frame time.
-const _: () = assert!(size_of::<Player>() <= 56);
+const _: () = assert!(size_of::<Player>() <= 64);
 
 impl Player {
     /// A visible player with no clip.

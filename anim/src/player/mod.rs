@@ -3,7 +3,7 @@
 //! | file | job |
 //! |---|---|
 //! | `retiming` | a short copy of how a play is timed |
-//! | `state` | the 48 bytes that updates change |
+//! | `state` | the 56 bytes that updates change |
 //! | `extras` | what only calls change: overrides, the chain, a backlog of events |
 //! | `data` | the two together, and what can be asked of them |
 //! | `timeline` | a clip's times with overrides and speed applied |

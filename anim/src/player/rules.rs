@@ -2,7 +2,7 @@
 
 use super::{
     data::Player,
-    state::{Countdown, Flags, Interruption, Stop},
+    state::{Countdown, Flags, Stop},
     timeline::Timeline,
 };
 use crate::{
@@ -157,7 +157,7 @@ impl Player {
         let phase = self.phase(library);
         self.state.flags.set(Flags::RUN, false);
         self.state.left = Countdown::new(0);
-        self.state.interruption = Interruption::None;
+        self.state.cancel_stop();
         while let Some(next) = self.pop_chain() {
             if let Some(track) = library.track(next.clip) {
                 return self.begin(track, &next, phase, Duration::ZERO);
@@ -214,7 +214,7 @@ impl Player {
     pub(super) fn rewind(&mut self, line: &Timeline<'_>, backward: bool) {
         self.state.flags.set(Flags::RUN, false);
         self.state.flags.set(Flags::ACTIVE, true);
-        self.state.interruption = Interruption::None;
+        self.state.cancel_stop();
         self.state.index = line.rank(0, backward);
         self.head(backward, false);
     }

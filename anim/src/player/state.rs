@@ -23,9 +23,14 @@ pub(super) struct State {
     pub(super) flags: Flags,
     /// How many of this frame's markers are still to be reported.
     pub(super) markers_owed: u8,
-    pub(super) interruption: Interruption,
+    /// The stop that is planned, as two fields because a `Stop` has padding.
+    pub(super) stop_kind: Option<StopKind>,
+    /// Its nanoseconds, repeats or index, or else 0.
+    pub(super) stop_value: u64,
     /// For the fast path, which fills it in. Every other change to the player clears it.
     pub(super) retiming: Retiming,
+    /// Where a call has cut a play short, until its `Stop` or `Restart` event is read.
+    pub(super) interrupted_at: Option<Place>,
 }
 
 /// Nanoseconds, and in the sign bit whether an update has more to do than count them down. One
@@ -114,6 +119,9 @@ impl Flags {
     /// crowd that is a cache miss.
     pub(super) const HAS_EXTRAS: u16 = 1 << 13;
 
+    /// The event for `State::interrupted_at` is a `Restart`, and not a `Stop`.
+    pub(super) const RESTARTED: u16 = 1 << 14;
+
     /// What no longer applies once a clip ends or starts over.
     pub(super) const RUN: u16 = Self::ACTIVE | Self::IN_DELAY | Self::IN_GAP | Self::PAUSED;
 
@@ -142,23 +150,19 @@ pub(super) enum Stop {
     OnIndex(u16),
 }
 
-/// What cuts a play short: one that a call has just made, whose event is unread, or one that is
-/// planned. There is never both, since such a call cancels the plan.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Interruption {
-    #[default]
-    None,
-    Stopped(Unaligned<(ClipId, u16)>),
-    Restarted(Unaligned<(ClipId, u16)>),
-    StopAfterNanos(Unaligned<u64>),
-    StopAfterRepeats(Unaligned<u32>),
-    StopOnIndex(Unaligned<u16>),
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum StopKind {
+    AfterNanos,
+    AfterRepeats,
+    OnIndex,
 }
 
-/// Keeps a player at 56 bytes, where the padding of an `Interruption` would make it 64.
+/// A position in a clip.
 #[derive(Clone, Copy, PartialEq)]
-#[repr(C, packed)]
-pub(super) struct Unaligned<T: Copy>(pub(super) T);
+pub(super) struct Place {
+    clip: ClipId,
+    index: u16,
+}
 
 impl State {
     #[inline]
@@ -186,35 +190,39 @@ impl State {
     }
 
     pub(super) fn stop(&self) -> Option<Stop> {
-        match self.interruption {
-            Interruption::StopAfterNanos(nanos) => Some(Stop::AfterNanos(nanos.0)),
-            Interruption::StopAfterRepeats(count) => Some(Stop::AfterRepeats(count.0)),
-            Interruption::StopOnIndex(index) => Some(Stop::OnIndex(index.0)),
-            _ => None,
-        }
+        Some(match self.stop_kind? {
+            StopKind::AfterNanos => Stop::AfterNanos(self.stop_value),
+            StopKind::AfterRepeats => Stop::AfterRepeats(self.stop_value.try_into().ok()?),
+            StopKind::OnIndex => Stop::OnIndex(self.stop_value.try_into().ok()?),
+        })
     }
 
     pub(super) fn set_stop(&mut self, stop: Stop) {
-        self.interruption = match stop {
-            Stop::AfterNanos(nanos) => Interruption::StopAfterNanos(Unaligned(nanos)),
-            Stop::AfterRepeats(count) => Interruption::StopAfterRepeats(Unaligned(count)),
-            Stop::OnIndex(index) => Interruption::StopOnIndex(Unaligned(index)),
+        let (kind, value) = match stop {
+            Stop::AfterNanos(nanos) => (StopKind::AfterNanos, nanos),
+            Stop::AfterRepeats(count) => (StopKind::AfterRepeats, count.into()),
+            Stop::OnIndex(index) => (StopKind::OnIndex, index.into()),
         };
+        self.stop_kind = Some(kind);
+        self.stop_value = value;
+    }
+
+    pub(super) fn cancel_stop(&mut self) {
+        self.stop_kind = None;
+        self.stop_value = 0;
     }
 
     /// The time until a stop that is planned by time.
     pub(super) fn timer(&self) -> Option<u64> {
-        match self.interruption {
-            Interruption::StopAfterNanos(nanos) => Some(nanos.0),
-            _ => None,
-        }
+        (self.stop_kind == Some(StopKind::AfterNanos)).then_some(self.stop_value)
     }
 
     pub(super) fn interruption_event(&self) -> Option<Event> {
-        let (kind, (clip, index)) = match self.interruption {
-            Interruption::Stopped(place) => (EventKind::Stop, place.0),
-            Interruption::Restarted(place) => (EventKind::Restart, place.0),
-            _ => return None,
+        let Place { clip, index } = self.interrupted_at?;
+        let kind = if self.flags.any(Flags::RESTARTED) {
+            EventKind::Restart
+        } else {
+            EventKind::Stop
         };
         Some(Event {
             kind,
@@ -224,12 +232,17 @@ impl State {
     }
 
     pub(super) fn take_interruption_event(&mut self) -> Option<Event> {
-        self.interruption_event()
-            .inspect(|_| self.interruption = Interruption::None)
+        let event = self.interruption_event()?;
+        self.interrupted_at = None;
+        self.flags.set(Flags::RESTARTED, false);
+        Some(event)
     }
 
-    pub(super) fn place(&self) -> Option<Unaligned<(ClipId, u16)>> {
-        Some(Unaligned((self.clip()?, self.index)))
+    pub(super) fn place(&self) -> Option<Place> {
+        Some(Place {
+            clip: self.clip()?,
+            index: self.index,
+        })
     }
 
     /// An event at the current position.

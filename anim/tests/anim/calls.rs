@@ -485,6 +485,22 @@ fn plain_plays_between_updates_do_not_allocate() {
 }
 
 #[test]
+fn a_stop_can_be_planned_while_an_interruption_is_unread() {
+    let Sprite {
+        library,
+        mut player,
+    } = two_clips();
+    player.play(&library, "a").unwrap();
+    player.update(&library, ms(0));
+    player.play(&library, "b").unwrap();
+    player.stop_after_delay(ms(1));
+    let events = player.update(&library, ms(1));
+    let stops = events.filter(|event| event.kind == anim::EventKind::Stop);
+    let stopped: Vec<_> = stops.map(|event| event.clip).collect();
+    assert_eq!(stopped, ["a", "b"].map(anim::ClipId::of));
+}
+
+#[test]
 fn a_player_is_small_plain_data() {
     fn plain<T: Clone + PartialEq + std::fmt::Debug + Send + Sync + 'static>() {}
     plain::<Player>();
