@@ -2,14 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::quote;
+use syn::ext::IdentExt;
 
 use super::emitter::{Emitter, number, numbered, path_at};
 use crate::index::{PatternId, VarId};
 use crate::model::{Body, Code, FieldPattern, Query, Refutability, Value};
-use crate::rust::{contents, is_punct, is_word, may_jump, regrouped, split_list};
+use crate::rust::{
+    add_names, contents, ends_with_macro_name, is_operator_word, is_punct, is_word, may_jump,
+    regrouped, split_list,
+};
 use crate::syntax::{Fields, QueryKind};
+use crate::words::is_capitalised;
 
 /// The expression, in a closure if it could otherwise leave the generated function.
 pub fn contained(expression: &TokenStream) -> TokenStream {
@@ -20,38 +25,32 @@ pub fn contained(expression: &TokenStream) -> TokenStream {
     }
 }
 
-pub fn action(body: &Body) -> TokenStream {
-    let Some(Code {
-        tokens: code,
-        names,
-        ..
-    }) = &body.action
-    else {
-        return quote!();
-    };
-    let tokens: Vec<TokenTree> = code.clone().into_iter().collect();
-    if !may_jump(&tokens) {
-        return quote!(#code;);
-    }
-    // The name in `do let x = ..` reaches the target's fields, so it stays outside the closure.
-    let binds = is_word(tokens.first(), "let") && !names.contains("return");
-    match tokens
-        .iter()
-        .position(|token| binds && is_punct(Some(token), '='))
-        .map(|at| tokens.split_at(at + 1))
-    {
-        Some((binding, value))
-            if !value.iter().any(|token| is_word(Some(token), "else"))
-                || is_word(value.first(), "if") =>
-        {
-            if may_jump(value) {
-                quote!(#(#binding)* __sm::contain(|| #(#value)*);)
-            } else {
-                quote!(#code;)
+/// The names that an action may bind for the code after it: those of a `let`, or those that stand
+/// alone among a macro's arguments and are not `in_scope` already.
+fn bound_by(action: &[TokenTree], in_scope: &dyn Fn(&Ident) -> bool) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    match action {
+        [first, rest @ ..] if is_word(Some(first), "let") => {
+            let pattern = rest.iter().take_while(|token| !is_punct(Some(token), '='));
+            add_names(pattern.cloned().collect(), &mut names);
+        }
+        [path @ .., TokenTree::Group(arguments)] if ends_with_macro_name(path) => {
+            let arguments = contents(arguments);
+            for argument in
+                arguments.split(|token| ",;=:".chars().any(|sign| is_punct(Some(token), sign)))
+            {
+                if let [.., TokenTree::Ident(name)] = argument
+                    && (argument.len() == 1 || is_word(argument.first(), "mut"))
+                    && !in_scope(name)
+                {
+                    names.insert(name.unraw().to_string());
+                }
             }
         }
-        _ => quote!((|| { #code; })();),
+        _ => {}
     }
+    names.retain(|name| !is_capitalised(name) && !is_operator_word(name));
+    names
 }
 
 /// The brackets of a value. A closure around a field needs the field's type, or coercions are lost.
@@ -212,11 +211,50 @@ impl Emitter<'_> {
         quote!(let #pattern = #region(machine) else { __sm::changed_since_it_matched() };)
     }
 
+    /// The action and then `rest`, which holds the code `later` and sees the names that the action binds.
+    pub fn action_before<'c>(
+        &self,
+        body: &Body,
+        in_scope: &[&Ident],
+        mut later: impl Iterator<Item = &'c Code>,
+        rest: &TokenStream,
+    ) -> TokenStream {
+        let Some(Code {
+            tokens: code,
+            names,
+            ..
+        }) = &body.action
+        else {
+            return rest.clone();
+        };
+        let tokens: Vec<TokenTree> = code.clone().into_iter().collect();
+        if !may_jump(&tokens) {
+            return quote!(#code; #rest);
+        }
+        let bound = bound_by(&tokens, &|name| {
+            in_scope.contains(&name)
+                || self.names.context == *name
+                || self.model.vars.iter().any(|var| var.name == *name)
+        });
+        if names.contains("return") || later.all(|code| code.names.is_disjoint(&bound)) {
+            return quote!((|| { #code; })(); #rest);
+        }
+        // One closure has to hold both. Its type turns a `return` from a macro into an error.
+        quote!(__sm::contain::<__sm::LaterCodeNeedsThisBinding<_>>(|| { #code; __sm::LaterCodeNeedsThisBinding({ #rest }) }).0)
+    }
+
     /// The action, and the payloads that it raises.
     pub fn codes_of(body: &Body) -> impl Iterator<Item = &Code> {
-        body.action
-            .iter()
-            .chain(body.raises.iter().flat_map(|(_, value)| &value.fields))
+        body.action.iter().chain(Self::payloads_of(body))
+    }
+
+    pub fn payloads_of(body: &Body) -> impl Iterator<Item = &Code> {
+        body.raises.iter().flat_map(|(_, value)| &value.fields)
+    }
+
+    pub fn bindings(&self, pattern: PatternId) -> impl Iterator<Item = &Ident> {
+        let parts = &self.model.patterns[pattern].parts;
+        parts.iter().flat_map(|part| &part.bindings)
     }
 
     pub fn raises(&self, body: &Body) -> TokenStream {

@@ -107,11 +107,22 @@ impl Emitter<'_> {
         let ty = self.matched_type(id);
         let pattern = self.pattern(id);
         let value = Ident::new("value", written.name.span());
-        // With a last arm from elsewhere, rustc suggests no arm to paste into the table.
+        let others: Vec<TokenStream> = others.collect();
+        let others = (!others.is_empty())
+            .then(|| quote!(AClaimAssumesThisCannotFail(#(#others { .. })|*) => {}));
+        // Rustc's error shows the wrapper's name. With a last arm from elsewhere, it suggests no
+        // arm to paste into the table.
+        let span = written.name.span();
+        let wrapper = quote_spanned!(span=> struct AClaimAssumesThisCannotFail<T>(T););
+        let last = quote_spanned!(span=> _ if false => {});
         quote! {
-            const _: fn(__sm::AClaimAssumesThisCannotFail<#ty>) = |#value| match #value {
-                __sm::AClaimAssumesThisCannotFail(#pattern #(| #others { .. })*) => {}
-                _ if false => {}
+            const _: () = {
+                #wrapper
+                let _: fn(AClaimAssumesThisCannotFail<#ty>) = |#value| match #value {
+                    AClaimAssumesThisCannotFail(#pattern) => {}
+                    #others
+                    #last
+                };
             };
         }
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::code::{action, contained};
+use super::code::contained;
 use super::emitter::{Emitter, Names, StartFlag, number, numbered};
 use crate::index::{HookId, PatternId, StateId, TimerId};
 use crate::model::Hook;
@@ -223,29 +223,26 @@ impl Emitter<'_> {
             TokenStream::new()
         };
         let locals = self.locals(Self::codes_of(&hook.body));
-        let action = action(&hook.body);
         let raises = self.raises(&hook.body);
         let functions = hook.states.iter().map(|&source| {
             let written = &self.model.patterns[source];
             let assignments = self.assignments(&hook.body, source);
+            let in_scope: Vec<&Ident> = self.bindings(source).chain(&hook.dt).collect();
+            let later = Self::payloads_of(&hook.body);
+            let work = self.action_before(&hook.body, &in_scope, later, &quote!(#raises true));
             let body = match written.state.filter(|_| !written.parts.is_empty()) {
-                None => quote!(#assignments #locals #action #raises),
+                None => quote!(#assignments #locals #work),
                 Some(state) => {
                     let pattern = self.pattern(source);
                     let region = numbered("region", self.tree[state].region);
                     let lend = quote!(let #pattern = #region(machine) else { return false };);
                     let assignments =
                         (!assignments.is_empty()).then(|| quote!({ #lend } #assignments));
-                    quote!(#assignments #locals #lend #action #raises)
+                    quote!(#assignments #locals #lend #work)
                 }
             };
             let lint_levels = &hook.attrs.lint_levels;
-            let function = self.function(
-                &hook_function(id, source),
-                &dt,
-                &quote!(-> bool),
-                &quote!(#body true),
-            );
+            let function = self.function(&hook_function(id, source), &dt, &quote!(-> bool), &body);
             quote!(#(#lint_levels)* #function)
         });
         functions.collect()

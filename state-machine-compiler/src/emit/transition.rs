@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::code::{action, field_values};
+use super::code::field_values;
 use super::emitter::{Emitter, number};
 use crate::entry_set::{EntrySet, Values};
 use crate::index::{StateId, TransitionId};
@@ -137,16 +137,18 @@ impl Emitter<'_> {
             return value.unwrap_or_default();
         }
         let assignments = self.assignments(&rule.body, transition.source);
-        let locals = self.locals(Self::codes_of(&rule.body).chain(values));
+        let locals = self.locals(Self::codes_of(&rule.body).chain(values.clone()));
         let fields = self.lend_fields(transition.source);
-        let action = action(&rule.body);
         let raises = self.raises(&rule.body);
-        match value {
-            Some(value) if !rule.body.raises.is_empty() => {
-                quote!({ #assignments #locals #fields #action let next = #value; #raises next })
-            }
-            value => quote!({ #assignments #locals #fields #action #raises #value }),
-        }
+        let rest = match value {
+            Some(value) if !rule.body.raises.is_empty() => quote!(let next = #value; #raises next),
+            value => quote!(#raises #value),
+        };
+        let patterns = transition.payload.into_iter().chain([transition.source]);
+        let in_scope: Vec<&Ident> = patterns.flat_map(|id| self.bindings(id)).collect();
+        let later = Self::payloads_of(&rule.body).chain(values);
+        let work = self.action_before(&rule.body, &in_scope, later, &rest);
+        quote!({ #assignments #locals #fields #work })
     }
 
     /// A value of the enum of the entry set's region. The local `supplied` stands for one state.

@@ -29,6 +29,9 @@ pub fn contain<T>(code: impl FnOnce() -> T) -> T {
     code()
 }
 
+/// What the closure around a `do let` gives, so that rustc's error says why it cannot `return`.
+pub struct LaterCodeNeedsThisBinding<T>(pub T);
+
 /// Any integer, as a number to which a few hundred others can be added without overflow.
 #[diagnostic::on_unimplemented(
     message = "`set` needs a whole number here, and this is `{Self}`",
@@ -65,8 +68,7 @@ pub fn widen(value: impl Integer) -> i128 {
     value.widened()
 }
 
-/// These two show in rustc's errors, where their names say why the pattern was checked.
-pub struct AClaimAssumesThisCannotFail<T>(pub T);
+/// It shows in rustc's error, where its name says why the pattern was checked.
 pub struct AClaimAssumesThisIsABinding;
 
 /// Stands where a compile error has left no value to write.
