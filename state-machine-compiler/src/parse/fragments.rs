@@ -12,13 +12,39 @@ use crate::rust::{
 };
 
 pub fn spell_out(tokens: TokenStream) -> TokenStream {
-    spelt_out(&tokens.into_iter().collect::<Vec<_>>(), false)
+    spelt_out(&tokens.into_iter().collect::<Vec<_>>(), Setting::Code)
         .into_iter()
         .collect()
 }
 
 /// Another macro may match a fragment as one token, so in its input the invisible brackets stay.
-fn spelt_out(tokens: &[TokenTree], is_macro_input: bool) -> Vec<TokenTree> {
+#[derive(Clone, Copy, PartialEq)]
+enum Setting {
+    Code,
+    /// The input of a standard macro that prints it, and puts no operator beside it.
+    PrintedInput,
+    /// The input of any other macro, which may give a fragment any neighbours.
+    MacroInput,
+}
+
+impl Setting {
+    /// The setting inside the brackets that follow these tokens.
+    fn after(self, before: &[TokenTree]) -> Self {
+        const PRINTING: [&str; 4] = ["stringify", "assert", "debug_assert", "dbg"];
+        if !ends_with_macro_name(before) {
+            self
+        } else if PRINTING
+            .iter()
+            .any(|name| is_word(before.get(before.len() - 2), name))
+        {
+            Self::PrintedInput
+        } else {
+            Self::MacroInput
+        }
+    }
+}
+
+fn spelt_out(tokens: &[TokenTree], setting: Setting) -> Vec<TokenTree> {
     let mut out: Vec<TokenTree> = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
         let TokenTree::Group(group) = token else {
@@ -27,16 +53,22 @@ fn spelt_out(tokens: &[TokenTree], is_macro_input: bool) -> Vec<TokenTree> {
         };
         let is_fragment = group.delimiter() == Delimiter::None;
         let before = &tokens[..at];
-        let inside = spelt_out(
-            &contents(group),
-            is_macro_input || (!is_fragment && ends_with_macro_name(before)),
-        );
-        if is_fragment && needs_brackets(before, &inside, &tokens[at + 1..]) {
+        let inner = if is_fragment {
+            setting
+        } else {
+            setting.after(before)
+        };
+        let inside = spelt_out(&contents(group), inner);
+        let may_be_split = || {
+            needs_brackets(before, &inside, &tokens[at + 1..])
+                || (setting == Setting::MacroInput && is_operation(&inside))
+        };
+        if is_fragment && may_be_split() {
             let mut brackets = Group::new(Delimiter::Parenthesis, inside.into_iter().collect());
             // As our own code, the brackets never draw `unused_parens`.
             brackets.set_span(Span::call_site().located_at(group.span()));
             out.push(regrouped(group, TokenTree::from(brackets).into()).into());
-        } else if is_fragment && !is_macro_input {
+        } else if is_fragment && setting == Setting::Code {
             out.extend(inside);
         } else {
             out.push(regrouped(group, inside.into_iter().collect()).into());
@@ -63,6 +95,26 @@ fn needs_brackets(before: &[TokenTree], inside: &[TokenTree], after: &[TokenTree
         return has_suffix || ends_with_operator(before) || starts_with_operator(after);
     }
     (has_prefix && has_suffix) || (has_dot && is_called)
+}
+
+/// Whether it has a binary operator, and is not an item or a path with generics.
+fn is_operation(tokens: &[TokenTree]) -> bool {
+    let has_sign = |sign| {
+        tokens
+            .iter()
+            .skip(1)
+            .any(|token| is_punct(Some(token), sign))
+    };
+    let has_word = |word| tokens.iter().any(|token| is_word(Some(token), word));
+    let is_equality = |at| {
+        ["==", "!="]
+            .iter()
+            .any(|signs| starts_with_signs(&tokens[at..], signs))
+    };
+    !(is_statement(tokens) || has_word("fn") || has_word("impl"))
+        && ("+-*/%^&|".chars().any(has_sign)
+            || has_sign('<') != has_sign('>')
+            || (0..tokens.len()).any(is_equality))
 }
 
 fn is_statement(tokens: &[TokenTree]) -> bool {
