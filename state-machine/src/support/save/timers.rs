@@ -75,7 +75,8 @@ pub(super) fn load_timers<M: Load, E: de::Error>(
         let state = timed_state(machine, &timer.state)?;
         let key = without_spaces(&timer.after);
         let row = take(&|row| row.state == state && without_spaces(row.key) == key);
-        if !key.is_empty() && !seen.insert((state, key)) {
+        // Two delays of the table may differ only by a space in a string.
+        if !key.is_empty() && !seen.insert((state, key)) && row.is_none() {
             return Err(damaged(format_args!(
                 "it has the timer `after({})` of `{state}` twice",
                 shortened(&timer.after)
