@@ -22,6 +22,8 @@ use crate::syntax::Moment;
 
 /// The rounds that all runs together may take. Regions that each loop can take long to repeat.
 const ROUNDS: usize = 100_000;
+/// Must equal `state_machine::limits::ROUNDS_PER_STEP`.
+pub const ROUNDS_PER_STEP: usize = 1024;
 /// The rounds of a run that are taken for its cycle, when it never repeats.
 const SHOWN: usize = 6;
 /// How far to look for a way out of a loop.
@@ -31,6 +33,8 @@ const CONFIGURATIONS_PER_LOOP: usize = 256;
 pub struct Cycle {
     pub rules: BTreeSet<RuleId>,
     pub run: Run,
+    /// Its variables keep changing, so it might end if the call were not cut off first.
+    pub is_counting: bool,
 }
 
 /// A round that needs no guard's consent and no time.
@@ -77,8 +81,14 @@ pub fn cycles(interpreter: &Interpreter, starts: &[Rc<[i64]>]) -> Vec<Cycle> {
     let mut found: Vec<Cycle> = Vec::new();
     for start in starts {
         let cycle = follower.follow(start, &mut visited);
+        let Some(last) = cycle.last() else { continue };
+        let end = last.next.as_ref().unwrap_or(&last.before);
+        let mut vars = interpreter.slots.vars.iter();
+        let is_counting = vars.any(|var| cycle[0].before[var.0] != end[var.0]);
+        // A count that asks no guard has been cut off already, however near its end it is.
+        let is_cut_off = is_counting && cycle.iter().all(|round| round.declined.is_empty());
         // A loop is meant if it runs code, and asks a guard that could end it.
-        if cycle.is_empty() || (follower.runs_code(&cycle) && follower.can_end(&cycle)) {
+        if !is_cut_off && follower.runs_code(&cycle) && follower.can_end(&cycle) {
             continue;
         }
         let rules: BTreeSet<RuleId> = cycle
@@ -93,6 +103,7 @@ pub fn cycles(interpreter: &Interpreter, starts: &[Rc<[i64]>]) -> Vec<Cycle> {
                 .filter_map(|it| Some((&it.step.cause, it.next.as_ref()?)));
             let rounds = [(&Cause::Start, &cycle[0].before)].into_iter().chain(shown);
             found.push(Cycle {
+                is_counting,
                 rules,
                 run: Run {
                     rounds: rounds
@@ -113,6 +124,7 @@ impl<'s> Follower<'s> {
         let mut run: Vec<Forced> = Vec::new();
         let mut positions = HashMap::new();
         let mut here = Rc::clone(start);
+        let mut rounds_in_step = 0;
         let cycle_start = loop {
             let known = visited.list.len();
             let id = visited.id(&here);
@@ -124,9 +136,17 @@ impl<'s> Follower<'s> {
                 break run.len();
             };
             let next = round.next.clone();
+            rounds_in_step = if round.step.cause.phase() == Phase::AtRest {
+                0
+            } else {
+                rounds_in_step + 1
+            };
             run.push(round);
+            // A count can outlast the call although the table is short.
+            let is_too_long = run.len() > plan.model.rules.len().max(ROUNDS_PER_STEP) * 2
+                || (rounds_in_step > ROUNDS_PER_STEP && !plan.model.vars.is_empty());
             match next {
-                Some(next) if run.len() <= plan.model.rules.len().max(1024) * 2 => here = next,
+                Some(next) if !is_too_long => here = next,
                 // Events that were waiting at the start may be the work of a guarded loop.
                 None if 2 * waiting(start) > waiting(&here) => break run.len(),
                 _ => break run.len().saturating_sub(SHOWN + 1),

@@ -18,7 +18,8 @@ use crate::interpret::Knowledge;
 use crate::mistake::{Level, Mistake, Mistakes, Subject};
 use crate::model::{Model, Recovery};
 use crate::plan::Plan;
-use crate::proof::{Premise, premises};
+use crate::proof::{Premise, Verdict, premises};
+use crate::syntax::ClaimKind;
 use crate::words::nearest;
 
 struct Check {
@@ -131,6 +132,7 @@ pub fn all(plan: &Plan, mistakes: &mut Vec<Mistake>) -> Vec<Premise> {
     for position in denied {
         mistakes[position].level = Level::Error;
     }
+    mistakes.retain(|mistake| !is_shown_by_claim(mistake, facts));
     // A warning may be no more than the other side of an error.
     let has_errors = mistakes.iter().any(|mistake| mistake.level == Level::Error);
     mistakes.retain(|mistake| {
@@ -146,6 +148,27 @@ pub fn all(plan: &Plan, mistakes: &mut Vec<Mistake>) -> Vec<Premise> {
         .get()
         .map(|verdicts| premises(plan, verdicts))
         .unwrap_or_default()
+}
+
+/// A state whose ways out the variables have shut is the same mistake as a broken `always reachable`,
+/// and that error has the run which leads to it.
+fn is_shown_by_claim(mistake: &Mistake, facts: &Facts) -> bool {
+    let ("dead_end", [Subject::State(state)]) = (mistake.kind, &mistake.subjects[..]) else {
+        return false;
+    };
+    let mut verdicts = facts
+        .model
+        .claims
+        .iter()
+        .zip(facts.verdicts.get().into_iter().flatten());
+    !facts.model.vars.is_empty()
+        && facts.reachability.leavable.contains(*state)
+        && verdicts.any(|(claim, verdict)| {
+            matches!(
+                (&claim.kind, verdict),
+                (ClaimKind::AlwaysReachable(_), Verdict::Broken(_))
+            )
+        })
 }
 
 fn run(check: &Check, facts: &Facts) -> Vec<Mistake> {

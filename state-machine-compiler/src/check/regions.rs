@@ -6,7 +6,7 @@ use super::facts::Facts;
 use crate::entry_set::EntrySet;
 use crate::index::{RuleId, StateId, TransitionId};
 use crate::mistake::{Mistakes, ON_LINE, Subject};
-use crate::model::Effect;
+use crate::model::{Effect, Model, Rule, Target};
 use crate::syntax::{Kind, QueryKind};
 use crate::transition::{self, Transition};
 use crate::tree::{ROOT, Tree};
@@ -72,18 +72,7 @@ pub fn resets_region(facts: &Facts, mistakes: &mut Mistakes) {
             "this rule also restarts {}, which it does not name",
             listed(tree.names(reset), "and")
         );
-        let target = rule.targets()[0].state;
-        let own = &tree[tree.regions[tree[target].region].owner].name;
-        let narrower = if rule.targets().len() == 1 && tree.contains(transition.from, target) {
-            let causes = if rule.causes.is_empty() {
-                String::new()
-            } else {
-                format!(" + {}", rule.causes_text())
-            };
-            format!("start it from its own region, as in `{own}{causes} => ..`")
-        } else {
-            "tell the other region with `then`".to_owned()
-        };
+        let narrower = narrower(model, rule, transition.from);
         mistakes
             .add(
                 rule.head,
@@ -92,6 +81,43 @@ pub fn resets_region(facts: &Facts, mistakes: &mut Mistakes) {
             )
             .about(Subject::Rule(id));
     }
+}
+
+/// How to write the rule so that it stays inside one region.
+fn narrower(model: &Model, rule: &Rule, from: StateId) -> String {
+    let tree = &model.tree;
+    let [Target { state: target, .. }] = *rule.targets() else {
+        return "tell the other region with `then`".to_owned();
+    };
+    let is_region = tree[tree[target].parent].kind == Kind::Parallel;
+    let region = if is_region {
+        target
+    } else {
+        tree.regions[tree[target].region].owner
+    };
+    let is_inside = tree.contains(region, from);
+    if !is_inside && !tree.contains(from, target) {
+        return "tell the other region with `then`".to_owned();
+    }
+    let goal = if is_region {
+        match EntrySet::new(model, target, &[])
+            .entered()
+            .find(|&state| state != target)
+        {
+            Some(first) if tree[target].kind == Kind::Group => first,
+            _ => return "write `stay` to keep the state".to_owned(),
+        }
+    } else {
+        target
+    };
+    let plus = if rule.causes.is_empty() { "" } else { " + " };
+    let source = if is_inside { from } else { region };
+    format!(
+        "keep it inside one region, as in `{}{plus}{} => {}`",
+        tree[source].name,
+        rule.causes_text(),
+        tree[goal].name
+    )
 }
 
 pub fn ignored_in_one_region(facts: &Facts, mistakes: &mut Mistakes) {

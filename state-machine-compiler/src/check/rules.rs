@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::cycles::ROUNDS_PER_STEP;
 use super::facts::Facts;
 use crate::index::RuleId;
 use crate::lower::candidates::Shadowed;
@@ -78,12 +79,20 @@ pub fn endless_cycle(facts: &Facts, mistakes: &mut Mistakes) {
         let Some(&first) = cycle.rules.first() else {
             continue;
         };
-        let help = "give one of its rules a guard that can end it, or a delay above zero";
-        let mistake = mistakes.add(
-            facts.model.rules[first].head,
-            "this rule is part of a cycle that never ends:",
-            help,
-        );
+        let (problem, help) = if cycle.is_counting {
+            (
+                "this rule is part of a loop that goes on until the call is cut off:",
+                format!(
+                    "a call follows at most {ROUNDS_PER_STEP} `always` rules and raised events, and few can wait at once: count in larger steps, or add a delay"
+                ),
+            )
+        } else {
+            (
+                "this rule is part of a cycle that never ends:",
+                "give one of its rules a guard that can end it, or a delay above zero".to_owned(),
+            )
+        };
+        let mistake = mistakes.add(facts.model.rules[first].head, problem, help);
         mistake
             .shown_by(cycle.run.clone())
             .subjects

@@ -69,14 +69,19 @@ pub fn dead_end(facts: &Facts, mistakes: &mut Mistakes) {
     let tree = facts.tree;
     for &state in &facts.follow_on.dead_ends {
         let name = &tree[state].name;
-        let help = if tree[state].is_leaf() {
+        let has_rule = facts.reachability.leavable.contains(state);
+        let help = if has_rule && !facts.model.vars.is_empty() {
+            format!(
+                "see whether the guards of those rules can hold in `{name}`, or put `#[allow(state_machine::dead_end)]` on it"
+            )
+        } else if tree[state].is_leaf() {
             format!("add a rule from `{name}`, or declare it `final {name}`")
         } else if tree.can_finish(state) && !facts.plan.finals.contains_key(&state) {
             format!("add a rule such as `{name} + done => ..`")
         } else {
             format!("add a rule out of `{name}`, or put `#[allow(state_machine::dead_end)]` on it")
         };
-        let cause = if facts.reachability.leavable.contains(state) {
+        let cause = if has_rule {
             "the rules that would leave it never get to fire there"
         } else {
             "no rule leaves it"

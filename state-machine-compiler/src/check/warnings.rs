@@ -14,7 +14,8 @@ use crate::search::searcher::Searcher;
 use crate::state_set::StateSet;
 use crate::transition::{Effect, Trigger};
 
-pub fn spent_timer(facts: &Facts, mistakes: &mut Mistakes) {
+/// The states whose only ways out are timers that may be told "no".
+fn left_only_by_doubtful_timers(facts: &Facts) -> BTreeMap<StateId, Vec<(TimerId, TransitionId)>> {
     let Facts {
         plan, model, tree, ..
     } = *facts;
@@ -57,10 +58,27 @@ pub fn spent_timer(facts: &Facts, mistakes: &mut Mistakes) {
         }
     }
     let sure_exits: StateSet = sure_exits.into_iter().collect();
-    doubtful.retain(|&state, _| !sure_exits.contains(state) && needs_a_way_out(tree, state));
+    // Several patterns without a guard are taken to cover each other too, whatever their delays.
+    let are_cases = |timers: &[(TimerId, TransitionId)]| {
+        let transitions = timers.iter().map(|&(_, id)| plan.transition(id));
+        let sources: BTreeSet<_> = transitions
+            .filter(|it| !it.has_guard)
+            .map(|it| it.source)
+            .collect();
+        sources.len() > 1
+    };
+    doubtful.retain(|&state, timers| {
+        !sure_exits.contains(state) && needs_a_way_out(tree, state) && !are_cases(timers)
+    });
+    doubtful
+}
 
+pub fn spent_timer(facts: &Facts, mistakes: &mut Mistakes) {
+    let Facts {
+        plan, model, tree, ..
+    } = *facts;
     let mut searcher = None;
-    for (state, timers) in doubtful {
+    for (state, timers) in left_only_by_doubtful_timers(facts) {
         let (timer, transition) = timers[timers.len() - 1];
         let rule = plan.transition(transition).rule;
         let is_open_question = timers.iter().all(|&(_, id)| {
@@ -85,13 +103,24 @@ pub fn spent_timer(facts: &Facts, mistakes: &mut Mistakes) {
         if !model.allows("spent_timer", Subject::Rule(rule)) && (is_open_question || can_be_spent())
         {
             let name = &tree[state].name;
+            let test = if plan.transition(transition).has_guard {
+                "a guard"
+            } else {
+                "a pattern that can fail"
+            };
             let problem = format!(
-                "the only way out of `{name}` is a timer with a guard: after one \"no\" the timer is spent, and `{name}` is never left"
+                "the only way out of `{name}` is a timer with {test}: after one \"no\" the timer is spent, and `{name}` is never left"
             );
-            let help = format!(
-                "add a rule without a guard, such as `{name} + after({}) => {name}`, which tries again",
-                plan.table.timers[timer].delay.text
-            );
+            let help = if tree[state].has_data() {
+                format!(
+                    "below it, add a rule from `{name}` with the same delay that always applies"
+                )
+            } else {
+                format!(
+                    "below it, add a rule without a guard, such as `{name} + after({}) => {name}`, which tries again",
+                    plan.table.timers[timer].delay.text
+                )
+            };
             mistakes
                 .add(model.rules[rule].head, problem, help)
                 .about(Subject::Rule(rule))
@@ -105,6 +134,7 @@ pub fn skipped_action(facts: &Facts, mistakes: &mut Mistakes) {
         plan, model, tree, ..
     } = *facts;
     let mut reported = BTreeSet::new();
+    let mut searcher = None;
     for (id, transition) in plan
         .table
         .transitions
@@ -115,7 +145,8 @@ pub fn skipped_action(facts: &Facts, mistakes: &mut Mistakes) {
         let Some(payload) = transition.payload.map(|payload| &model.patterns[payload]) else {
             continue;
         };
-        let mut codes = rule.body.action.iter().chain(
+        let raised = rule.body.raises.iter().flat_map(|(_, value)| &value.fields);
+        let mut codes = rule.body.action.iter().chain(raised).chain(
             rule.body
                 .assignments
                 .iter()
@@ -130,7 +161,27 @@ pub fn skipped_action(facts: &Facts, mistakes: &mut Mistakes) {
         let skipped = rule
             .named_targets()
             .find(|target| plan.presumed.live[id].meets(&tree.leaf_set(target.state)));
-        if let Some(target) = skipped.filter(|_| uses_payload && reported.insert(transition.rule)) {
+        // A state that every call leaves again never meets an event from outside.
+        let mut can_meet_it = |state| {
+            model
+                .raised_events()
+                .any(|event| Some(event) == payload.event)
+                || !matches!(
+                    searcher
+                        .get_or_insert_with(|| Searcher::new(
+                            plan,
+                            Knowledge::Lint,
+                            Method::Fitting
+                        ))
+                        .find(|it| vec![Goal::AtRest(it.slots.is_active(state))]),
+                    Ok(None)
+                )
+        };
+        let is_reported =
+            uses_payload && !model.allows("skipped_action", Subject::Rule(transition.rule));
+        if let Some(target) = skipped.filter(|target| {
+            is_reported && reported.insert(transition.rule) && can_meet_it(target.state)
+        }) {
             let name = &tree[target.state].name;
             let problem = format!(
                 "in `{name}` this rule does nothing, so what `{}` carries is lost there",
