@@ -61,10 +61,7 @@ pub use self::search::question::Method;
 pub fn compile(input: TokenStream) -> TokenStream {
     let mut syntax = Mistakes::new("syntax");
     let input = parse::as_typed(input, &mut syntax);
-    if let Some(calls) = input
-        .as_ref()
-        .and_then(|input| parse::learn_predicate(input, &mut syntax))
-    {
+    if let Some(calls) = input.as_ref().and_then(parse::learn_predicate) {
         return calls;
     }
     let (plan, mut mistakes) = plan(input, syntax);

@@ -21,6 +21,17 @@ pub fn starts_with_signs(tokens: &[TokenTree], signs: &str) -> bool {
     })
 }
 
+/// Whether the tokens start with `=`, or with a sign such as `+=`.
+pub fn starts_with_assignment(tokens: &[TokenTree]) -> bool {
+    let starts_with = |signs: &&str| starts_with_signs(tokens, signs);
+    [
+        "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=",
+    ]
+    .iter()
+    .any(starts_with)
+        && !["==", "=>"].iter().any(starts_with)
+}
+
 /// Whether the tokens end with `::`.
 pub fn ends_with_path_separator(tokens: &[TokenTree]) -> bool {
     matches!(tokens, [.., first, second] if is_punct(Some(first), ':') && is_punct(Some(second), ':'))

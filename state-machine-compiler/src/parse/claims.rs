@@ -1,5 +1,6 @@
 //! The `verify` block.
 
+use proc_macro2::TokenStream;
 use syn::Result;
 use syn::parse::ParseStream;
 
@@ -7,7 +8,7 @@ use super::attrs;
 use super::code::{code, extent};
 use super::text::text;
 use super::tokens::{eat, expected, ident, place_since, since};
-use crate::mistake::Mistakes;
+use crate::mistake::{Mistakes, Place};
 use crate::rust::{is_punct, starts_with_signs};
 use crate::syntax::{Claim, ClaimKind, Code};
 
@@ -60,6 +61,14 @@ fn conditions(input: ParseStream, mistakes: &mut Mistakes) -> Result<Vec<Code>> 
             && !is_doubled(at)
             && !at.checked_sub(1).is_some_and(is_doubled)
     };
+    let either = (0..tokens.len()).find(|&at| starts_with_signs(&tokens[at..], "||"));
+    if let Some(at) = either.filter(|_| (0..tokens.len()).any(|at| is_joint(&at))) {
+        let message = "this claim could mean `a & (b || c)` or `(a & b) || c`\n\
+                       add brackets around the `||`, or write a claim for each side of it";
+        return Err(
+            Place::of(tokens[at..at + 2].iter().cloned().collect::<TokenStream>()).error(message),
+        );
+    }
     let mut conditions = Vec::new();
     let mut start = 0;
     for end in (0..tokens.len()).filter(is_joint).chain([tokens.len()]) {

@@ -181,13 +181,6 @@ fn variant(
 
 fn field(input: ParseStream, is_named: bool, mistakes: &mut Mistakes) -> Result<Field> {
     let attrs = input.call(Attribute::parse_outer)?;
-    // A `cfg` that holds is gone by now: see `predicates`.
-    let (removing, attrs): (Vec<_>, _) = attrs
-        .into_iter()
-        .partition(|attr| attr.path().is_ident("cfg"));
-    for attr in removing {
-        mistakes.push(&attrs::cfg_error(attr));
-    }
     let name = is_named
         .then(|| ident(input, "the name of a field"))
         .transpose()?;
@@ -203,6 +196,10 @@ fn field(input: ParseStream, is_named: bool, mistakes: &mut Mistakes) -> Result<
     }
     refuse_long_type(input, &[','])?;
     let ty = parse_type(input, "the field's type")?.into_token_stream();
+    // A `cfg` that holds is gone by now: see `predicates`. The table's code expects no such field.
+    if let Some(attr) = attrs.iter().find(|attr| attr.path().is_ident("cfg")) {
+        return Err(attrs::cfg_error(attr));
+    }
     let ty = owned(ty, mistakes);
     let mut names = Vec::new();
     type_names(ty.clone(), &mut names);

@@ -8,11 +8,10 @@ use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 use crate::limits;
-use crate::mistake::Mistakes;
 use crate::rust::{contents, is_punct, is_word, regrouped, split_list};
 
-/// The two calls, if there is a predicate to learn.
-pub fn learn_predicate(input: &TokenStream, mistakes: &mut Mistakes) -> Option<TokenStream> {
+/// The two calls, if there is a predicate to learn. An error if there are too many.
+pub fn learn_predicate(input: &TokenStream) -> Option<TokenStream> {
     let tokens: Vec<TokenTree> = input.clone().into_iter().collect();
     let (runtime, table) = tokens.split_first()?;
     let settles_serde = derives_serde_before(table, "machine") && !passes_serde_through(table);
@@ -27,16 +26,11 @@ pub fn learn_predicate(input: &TokenStream, mistakes: &mut Mistakes) -> Option<T
         None
     });
     if let Some(extra) = predicates.get(limits::PREDICATES) {
-        let problem = format!(
-            "a table has at most {} different `cfg` predicates",
+        let message = format!(
+            "a table has at most {} different `cfg` predicates\nput some on the whole `state_machine!` call",
             limits::PREDICATES
         );
-        mistakes.add(
-            crate::mistake::Place::of(extra),
-            problem,
-            "put some on the whole `state_machine!` call",
-        );
-        return None;
+        return Some(syn::Error::new_spanned(extra, message).to_compile_error());
     }
     let learnt = predicates.first()?;
     let [with, without] = [true, false].map(|holds| {

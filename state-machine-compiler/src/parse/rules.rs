@@ -12,7 +12,7 @@ use super::tokens::{
     eat, eat_punct, expected, fields_group, ident, peek_word, place_since, since, skip_all,
 };
 use crate::mistake::Mistakes;
-use crate::rust::starts_with_signs;
+use crate::rust::{starts_with_assignment, starts_with_signs};
 use crate::syntax::{
     Assignment, Body, Cause, CauseKind, Code, Delay, Effect, Entry, Hook, Length, Moment, Rule,
     Target, Value,
@@ -241,21 +241,48 @@ fn value(input: ParseStream, what: &str, mistakes: &mut Mistakes) -> Result<Valu
     Ok(Value { name, fields })
 }
 
-/// `set` is a keyword only before a name and `=`, `+=` or `-=`.
+fn ahead(input: ParseStream) -> Vec<TokenTree> {
+    let all = std::iter::successors(input.cursor().token_tree(), |(_, rest)| rest.token_tree());
+    all.map(|(token, _)| token).take(4).collect()
+}
+
+/// `set` is a keyword only before a name, where no expression could have it.
 fn is_at_assignment(input: ParseStream) -> bool {
-    if !peek_word(input, "set") {
-        return false;
+    peek_word(input, "set")
+        && matches!(&ahead(input)[..], [_, TokenTree::Ident(name), rest @ ..]
+            if (name != "then" && name != "as") || starts_with_assignment(rest))
+}
+
+/// Reports the second half of `set keys = 1, gold = 2`, and takes its comma.
+fn lacks_its_set(input: ParseStream, mistakes: &mut Mistakes) -> bool {
+    let ahead = ahead(input);
+    match &ahead[usize::from(input.peek(Token![,]))..] {
+        [TokenTree::Ident(name), rest @ ..] if starts_with_assignment(rest) => {
+            let help = format!("write `set` before `{name}`, and no comma");
+            mistakes.add(name, "each variable needs a `set` of its own", help);
+            eat_punct(input, ',');
+            true
+        }
+        _ => false,
     }
-    let ahead = std::iter::successors(input.cursor().token_tree(), |(_, rest)| rest.token_tree());
-    let ahead: Vec<TokenTree> = ahead.map(|(token, _)| token).take(4).collect();
-    matches!(&ahead[..], [_, TokenTree::Ident(_), rest @ ..]
-        if ["=", "+=", "-="].iter().any(|sign| starts_with_signs(rest, sign)))
 }
 
 fn assignment(input: ParseStream, mistakes: &mut Mistakes) -> Result<Assignment> {
     let start = input.cursor();
-    eat(input, "set");
+    if is_at_assignment(input) {
+        eat(input, "set");
+    }
     let var = ident(input, "a variable")?;
+    let signs = ahead(input);
+    let is_ours = ["=", "+=", "-="]
+        .iter()
+        .any(|sign| starts_with_signs(&signs, sign));
+    if !is_ours || !starts_with_assignment(&signs) {
+        let message = format!(
+            "expected `=`, `+=` or `-=` after `set {var}`\nwrite the new value out, as in `set {var} = ..`"
+        );
+        return Err(Error::new(var.span(), message));
+    }
     let sign = ['+', '-'].into_iter().find(|&sign| eat_punct(input, sign));
     eat_punct(input, '=');
     Ok(Assignment {
@@ -270,7 +297,7 @@ fn assignment(input: ParseStream, mistakes: &mut Mistakes) -> Result<Assignment>
 /// A hook that begins with its code needs no `do`.
 fn body(input: ParseStream, is_hook: bool, mistakes: &mut Mistakes) -> Result<Body> {
     let mut assignments = Vec::new();
-    while is_at_assignment(input) {
+    while is_at_assignment(input) || (!assignments.is_empty() && lacks_its_set(input, mistakes)) {
         assignments.push(assignment(input, mistakes)?);
     }
     let has_action = if is_hook && assignments.is_empty() {

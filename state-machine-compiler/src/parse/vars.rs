@@ -14,9 +14,16 @@ pub fn var(input: ParseStream, mistakes: &mut Mistakes) -> Result<Var> {
     const TYPE: &str = "`bool` or an integer type, as in `keys: u8 = 0 in 0..=3`";
     let attrs = attrs::parse(input, mistakes)?;
     attrs::refuse_item_attrs(&attrs, "a variable", mistakes);
+    if let Some(word) = eat(input, "mut") {
+        let help = "remove it: only `set` changes a variable, and code sees a copy";
+        mistakes.add(word, "a variable takes no `mut`", help);
+    }
     let name = ident(input, "the name of a variable")?;
     if !eat_punct(input, ':') {
-        return Err(expected(input, &format!("`:` and {TYPE}")));
+        return Err(expected(
+            input,
+            "`:` and a type, as in `keys: u8 = 0 in 0..=3`",
+        ));
     }
     let written = input.cursor().ident().map(|(ty, _)| ty.to_string());
     let Some((least, most)) = written.as_deref().and_then(bounds_of) else {
@@ -31,6 +38,9 @@ pub fn var(input: ParseStream, mistakes: &mut Mistakes) -> Result<Var> {
             return Err(expected(input, "`true` or `false`"));
         }
         let first = input.parse::<LitBool>()?.value.into();
+        if let Some(word) = eat(input, "in") {
+            return Err(Error::new(word, "a `bool` takes no range\nremove it"));
+        }
         return Ok(Var {
             attrs,
             name,
@@ -44,8 +54,9 @@ pub fn var(input: ParseStream, mistakes: &mut Mistakes) -> Result<Var> {
     let (first, first_place) = number(input)?;
     if eat(input, "in").is_none() {
         let message = format!(
-            "`{name}` needs a range, which is all that a proof has to try\nwrite `{name}: {ty} = {first} in {first}..={}`",
-            first + 9
+            "`{name}` needs a range, so that a proof knows which values to try\nwrite `{name}: {ty} = {first} in {}..={}`",
+            first.min(0).max(least),
+            first.max(9).min(most)
         );
         return Err(Error::new(name.span(), message));
     }
@@ -58,6 +69,9 @@ pub fn var(input: ParseStream, mistakes: &mut Mistakes) -> Result<Var> {
     let includes_end = eat_punct(input, '=');
     let max = number(input)?.0 - i64::from(!includes_end);
     let range = place_since(start, input);
+    if min > max {
+        return Err(range.error("this range is empty\nwrite `smallest..=largest`"));
+    }
     if min < least || max > most {
         return Err(range.error(format_args!(
             "`{ty}` cannot hold all of this range\nnarrow the range, or take a wider type"
@@ -98,10 +112,13 @@ fn number(input: ParseStream) -> Result<(i64, Place)> {
     let start = input.cursor();
     let sign = if eat_punct(input, '-') { -1 } else { 1 };
     if !input.peek(LitInt) {
-        return Err(expected(
-            input,
-            "a whole number, since a proof cannot read a constant",
-        ));
+        let error = expected(input, "a whole number");
+        if !input.peek(syn::Ident) && !input.peek(syn::token::Paren) {
+            return Err(error);
+        }
+        let message =
+            format!("{error}\na proof cannot read a constant or an expression: write its value");
+        return Err(Error::new(error.span(), message));
     }
     let value = input.parse::<LitInt>()?.base10_parse::<i64>().ok();
     let place = place_since(start, input);

@@ -81,6 +81,12 @@ impl<'a> Resolver<'a> {
                 None,
                 format!("`{name}` is an event: a rule reads `State + Event => State`"),
             ),
+            None if self.vars.find(name).is_some() => (
+                None,
+                format!(
+                    "`{name}` is a variable: test it in a guard, or in a claim such as `never State & ..`"
+                ),
+            ),
             None => self.states.guess(name, self.faults < GUESSES),
         };
         self.unknown("state", name, guess)

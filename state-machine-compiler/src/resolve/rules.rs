@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Ident, Span, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenTree};
 use quote::quote;
 
 use super::patterns::Named;
@@ -14,9 +14,41 @@ use crate::model::{
     Assignment, Body, Cause, CauseKind, Claim, Code, Condition, Effect, Guard, Hook, MendedRule,
     Operand, Query, Refutability, Rule, Summand, Term, Value,
 };
-use crate::rust::{is_punct, starts_with_signs};
+use crate::rust::{
+    contents, ends_with_macro_name, is_punct, is_word, starts_with_assignment, starts_with_signs,
+};
 use crate::syntax::{self, ClaimKind, Delay, Kind, Length, QueryKind};
 use crate::words::is_capitalised;
+
+/// The first name that `is_wanted` and that a statement starts by assigning to.
+fn assigned(tokens: &[TokenTree], is_wanted: &dyn Fn(&Ident) -> bool) -> Option<Ident> {
+    tokens
+        .iter()
+        .enumerate()
+        .find_map(|(at, token)| match token {
+            TokenTree::Ident(name) if at == 0 || is_punct(tokens.get(at - 1), ';') => {
+                (is_wanted(name) && starts_with_assignment(&tokens[at + 1..])).then(|| name.clone())
+            }
+            TokenTree::Group(block)
+                if block.delimiter() == Delimiter::Brace
+                    && !ends_with_macro_name(&tokens[..at]) =>
+            {
+                assigned(&contents(block), is_wanted)
+            }
+            _ => None,
+        })
+}
+
+/// Whether the code declares a name of its own that can be assigned to.
+fn declares(tokens: &[TokenTree], name: &Ident) -> bool {
+    tokens.iter().enumerate().any(|(at, token)| match token {
+        TokenTree::Ident(word) => {
+            (word == "let" || word == "mut") && is_word(tokens.get(at + 1), &name.to_string())
+        }
+        TokenTree::Group(group) => declares(&contents(group), name),
+        _ => false,
+    })
+}
 
 impl Resolver<'_> {
     /// A rule with a mistake comes back mended.
@@ -283,16 +315,21 @@ impl Resolver<'_> {
     fn action(&mut self, written: &syntax::Code) -> Option<Code> {
         let code = self.code(written);
         let tokens: Vec<TokenTree> = code.tokens.clone().into_iter().collect();
-        if let [TokenTree::Ident(name), rest @ ..] = &tokens[..]
-            && self.vars.find(name).is_some()
-            && ["=", "+=", "-="]
-                .iter()
-                .any(|sign| starts_with_signs(rest, sign))
-        {
+        let is_var = |name: &Ident| self.vars.find(name).is_some() && !declares(&tokens, name);
+        if let Some(name) = assigned(&tokens, &is_var) {
             let problem = format!(
                 "`{name}` is a variable: code sees a copy of it, and only `set` changes it"
             );
-            self.report(name, problem, format_args!("write `set {}`", code.text));
+            let is_plain = is_word(tokens.first(), &name.to_string())
+                && ["=", "+=", "-="]
+                    .iter()
+                    .any(|sign| starts_with_signs(&tokens[1..], sign));
+            let help = if is_plain {
+                format!("write `set {}`", code.text)
+            } else {
+                format!("write `set {name} = ..` in front of `do`")
+            };
+            self.report(&name, problem, help);
             return None;
         }
         Some(code)
@@ -439,29 +476,43 @@ impl Resolver<'_> {
         let known_faults = self.faults;
         let Guard { code, condition } = self.guard(written);
         if !condition.is_worked_out() && self.faults == known_faults {
-            let is_unknown = |name: &&Ident| {
-                self.vars.find(name).is_none()
-                    && !is_capitalised(&name.to_string())
-                    && self.context != Some(name)
-            };
-            let names = tokens.iter().filter_map(|token| {
-                if let TokenTree::Ident(name) = token {
-                    Some(name)
-                } else {
-                    None
-                }
-            });
-            let unknown = names.take(1).find(is_unknown);
-            if let Some(name) = unknown.filter(|_| code.queries.is_empty()) {
-                self.var(name);
-            } else {
-                self.report(
-                    Place::of(&code.tokens),
-                    format_args!("a proof cannot work out `{}`", code.text),
-                    "a claim joins states, `!State` and conditions on variables with `&`",
-                );
-            }
+            self.unreadable_claim(&code);
         }
         (self.faults == known_faults).then_some(condition)
+    }
+
+    fn unreadable_claim(&mut self, code: &Code) {
+        let tokens: Vec<TokenTree> = code.tokens.clone().into_iter().collect();
+        let is_unknown = |name: &Ident| {
+            self.vars.find(name).is_none()
+                && !is_capitalised(&name.to_string())
+                && !["as", "true", "false"].iter().any(|word| name == word)
+                && code.queries.iter().all(|query| query.local != *name)
+        };
+        let first_unknown = tokens.iter().find_map(|token| match token {
+            TokenTree::Ident(name) if is_unknown(name) => Some(name),
+            _ => None,
+        });
+        let is_plain = !tokens.iter().any(|token| {
+            is_punct(Some(token), '.') || is_punct(Some(token), ':') || is_word(Some(token), "as")
+        });
+        if let Some(name) = first_unknown.filter(|&name| is_plain && self.context != Some(name)) {
+            self.var(name);
+            return;
+        }
+        let names_state = self
+            .tree
+            .states()
+            .any(|state| code.names.contains(&self.tree[state].name));
+        let help = match &tokens[..] {
+            [TokenTree::Ident(name)] if self.vars.find(name).is_some() => format!("`{name}` is a number: compare it, as in `{name} > 0`"),
+            _ if names_state => "join states with `&`, and write a claim for each alternative\ninside a condition, a state is `is_in!(State)`".to_owned(),
+            _ => "a claim reads only `vars`, whole numbers, `+`, `-`, comparisons, `!`, `&&`, `||` and `is_in!`".to_owned(),
+        };
+        self.report(
+            Place::of(&code.tokens),
+            format_args!("a proof cannot work out `{}`", code.text),
+            help,
+        );
     }
 }
