@@ -4,15 +4,20 @@ mod changes;
 mod contexts;
 mod data;
 mod events;
+mod fragments;
 mod groups;
 mod handles;
 mod history;
 mod hygiene;
+mod internal_events;
+mod patterns;
 mod proofs;
 mod queue;
 mod regions;
 mod timers;
 mod types;
+mod vars;
+mod warnings;
 
 /// A context that notes what ran.
 #[derive(Default)]

@@ -6,3 +6,4 @@ mod diagram;
 mod helpers;
 mod table;
 mod table_files;
+mod watchers;

@@ -4,6 +4,9 @@ mod changed_tables;
 mod damage;
 mod knight;
 mod round_trips;
+mod timers;
+mod vars;
+mod wrapped;
 
 use std::time::Duration;
 
