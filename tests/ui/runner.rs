@@ -43,7 +43,10 @@ fn write_tables_past_the_limits() {
     );
     write("type", format!("context deep:\n{}u8;", lines(300, "&")));
 
-    let counter = "vars { gold: u32 = 0 in 0..=1_000_000 }\nstates { Shop }\nevents { Sell }";
+    let fields = lines(17, "@[cfg(target_os = \"os#\")] field#: u8,").replace('@', "#");
+    write("predicates", format!("states {{ Wide {{\n{fields}}} }}"));
+
+    let counter = "vars { gold: u32 = 0 in 0..=1_000_000 }\nstates { #[allow(state_machine::dead_end)] Shop }\nevents { Sell }";
     let rules =
         "transitions { Shop + Sell if gold < 900_000 => stay set gold += 1, _ + _ => ignore }";
     write(
