@@ -209,3 +209,20 @@ fn count_may_take_every_round_of_a_call() {
         state_machine::limits::ROUNDS_PER_STEP
     );
 }
+
+state_machine! {
+    machine Trap;
+    vars { is_sprung: bool = false }
+    states { Set { is_armed: bool }, final Shut }
+    initial Set { is_armed: true };
+    events { internal Snap }
+    transitions { Set + Snap => Shut }
+    hooks { enter Set { is_armed: armed @ true } => set is_sprung = std::mem::take(armed) then Snap }
+    verify { never Set & is_sprung }
+}
+
+#[test]
+#[should_panic(expected = "no longer matches")]
+fn hook_does_not_stop_quietly_when_its_set_undoes_its_pattern() {
+    let _ = Trap::new();
+}

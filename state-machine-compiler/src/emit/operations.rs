@@ -236,9 +236,13 @@ impl Emitter<'_> {
                     let pattern = self.pattern(source);
                     let region = numbered("region", self.tree[state].region);
                     let lend = quote!(let #pattern = #region(machine) else { return false };);
-                    let assignments =
-                        (!assignments.is_empty()).then(|| quote!({ #lend } #assignments));
-                    quote!(#assignments #locals #lend #work)
+                    if assignments.is_empty() {
+                        quote!(#locals #lend #work)
+                    } else {
+                        // Once a `set` has run, so must the rest, whatever it did to the fields.
+                        let fields = self.lend_fields(source);
+                        quote!({ #lend } #assignments #locals #fields #work)
+                    }
                 }
             };
             let lint_levels = &hook.attrs.lint_levels;
