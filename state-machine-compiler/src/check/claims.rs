@@ -112,7 +112,7 @@ fn too_large(limit: Limit, cone: &Cone) -> (String, String) {
             listed(&cone.histories, "and")
         )
     });
-    let general = narrow.or(histories).unwrap_or_else(|| match &cone.regions[..] {
+    let general = narrow.clone().or(histories).unwrap_or_else(|| match &cone.regions[..] {
         [] => "split the machine into several, or use fewer variables".to_owned(),
         regions => format!(
             "it depends on the regions {}\nloosen the guards and `then`s that tie them together, or declare regions that are tied next to each other",
@@ -161,10 +161,10 @@ fn too_large(limit: Limit, cone: &Cone) -> (String, String) {
                 limits::PROOF_LISTING.configurations,
                 limits::ZONE_STEPS
             ),
-            format!(
+            narrow.unwrap_or_else(|| format!(
                 "it depends on the timers of {}: add a way by an event, or let fewer of them run together",
                 listed(&cone.timed_states, "and")
-            ),
+            )),
         ),
     }
 }
