@@ -191,7 +191,11 @@ impl<'a> Exploration<'a> {
             let mut machine = self.nodes[from].machine.copy();
             let mut passed = self.nodes[from].passed.clone();
             let watched = match catch_unwind(AssertUnwindSafe(|| machine.call(call, rig))) {
-                Ok(true) => return self.is_whole = false,
+                // A call that is cut off has run for as long as a hundred others.
+                Ok(true) => {
+                    self.spent += 100;
+                    return self.is_whole = false;
+                }
                 Ok(false) => self.watch(&*machine, rig, &mut passed),
                 Err(_) => Err("it panicked".to_owned()),
             };

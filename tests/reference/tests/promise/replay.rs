@@ -10,6 +10,9 @@ use crate::explore::{TICK, changes_by_value, has_hidden_bars, sends};
 use crate::findings::Findings;
 use crate::rig::for_each_script;
 
+/// The calls and rules that one replay may run.
+const BUDGET: usize = 20_000;
+
 /// A machine that has kept to the run so far, and how many of its configurations it has been in.
 type Candidate = (Box<dyn Subject>, usize);
 
@@ -53,6 +56,7 @@ pub fn replay(
     let mut player = Player {
         chart,
         expected,
+        spent: 0,
         is_whole: true,
     };
     let mut candidates = vec![(unstarted, 0)];
@@ -118,6 +122,7 @@ struct Player<'a> {
     chart: &'a Chart,
     /// The active leaves along the run, without repeats.
     expected: Vec<BTreeSet<usize>>,
+    spent: usize,
     is_whole: bool,
 }
 
@@ -126,6 +131,7 @@ impl Player<'_> {
         let Self {
             chart, expected, ..
         } = &*self;
+        let mut spent = self.spent;
         let mut kept = Vec::new();
         let mut known = HashSet::new();
         let mut is_whole = candidates.len() <= 50;
@@ -135,8 +141,12 @@ impl Player<'_> {
             .flat_map(|candidate| calls.iter().map(move |call| (candidate, call)))
         {
             is_whole &= for_each_script(|rig| {
+                if spent > BUDGET {
+                    return;
+                }
                 let mut machine = before.copy();
                 machine.call(call, rig);
+                spent += 1 + rig.fired.len();
                 let mut leaves: BTreeSet<usize> = chart
                     .leaves()
                     .filter(|&leaf| *seen > 0 && before.has(leaf))
@@ -156,7 +166,8 @@ impl Player<'_> {
                 }
             });
         }
-        self.is_whole &= is_whole;
+        self.spent = spent;
+        self.is_whole &= is_whole && spent <= BUDGET;
         kept
     }
 }
