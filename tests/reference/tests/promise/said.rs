@@ -62,7 +62,7 @@ impl Said {
                         if chart.rules[rule.0].sources.len() < 2
                             && chart.rules[rule.0].causes.len() < 2 =>
                     {
-                        said.shadowed.push(rule.0)
+                        said.shadowed.push(rule.0);
                     }
                     _ => {}
                 }
