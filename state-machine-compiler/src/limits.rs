@@ -58,5 +58,6 @@ pub const ZONE_STEPS: usize = 50_000_000;
 /// The waiting events that a search follows.
 pub const SEARCHED_QUEUE: usize = 256;
 
-/// Must equal `state_machine::limits::SPARE_QUEUE`. Generated code asserts that it does.
+// These must equal their namesakes in `state_machine::limits`. Generated code asserts that they do.
+pub const ROUNDS_PER_STEP: usize = 1024;
 pub const SPARE_QUEUE: usize = 32;

@@ -53,6 +53,24 @@ fn write_tables_past_the_limits() {
         "proof",
         format!("{counter}\n{rules}\nverify {{ never gold > 900_000 }}"),
     );
+
+    let vars = lines(251, "v#: u16 = 0 in 0..=65_535,");
+    let guard = lines(251, "v# == 0 &&");
+    let sets = lines(251, "set v# = u16::MAX");
+    write(
+        "proof_bits",
+        format!(
+            "vars {{ {vars} }} states {{ A, final B }} events {{ Roll, Go }}\ntransitions {{ A + Go if {guard} true => B, A + Roll => stay {sets}, _ + _ => ignore }}\nverify {{ always reachable B }}"
+        ),
+    );
+
+    let raises = lines(500, "then Echo");
+    write(
+        "proof_queue",
+        format!(
+            "states {{ A, B }} events {{ Go, Echo }}\ntransitions {{ A + Go => stay {raises}, A + Echo => B, B + Echo => A, _ + _ => ignore }}\nverify {{ always reachable B }}"
+        ),
+    );
 }
 
 /// Copies of `line`, with each one's number in place of `#`.

@@ -9,6 +9,7 @@ use crate::interpret::runner::{Runner, answering};
 use crate::interpret::slice::slice;
 use crate::interpret::steps::Interpreter;
 use crate::limits;
+use crate::limits::ROUNDS_PER_STEP;
 use crate::model::{Body, Refutability};
 use crate::plan::Plan;
 use crate::run::Run;
@@ -22,8 +23,6 @@ use crate::syntax::Moment;
 
 /// The rounds that all runs together may take. Regions that each loop can take long to repeat.
 const ROUNDS: usize = 100_000;
-/// Must equal `state_machine::limits::ROUNDS_PER_STEP`.
-pub const ROUNDS_PER_STEP: usize = 1024;
 /// The rounds of a run that are taken for its cycle, when it never repeats.
 const SHOWN: usize = 6;
 /// How far to look for a way out of a loop.

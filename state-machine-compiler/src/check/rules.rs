@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::cycles::ROUNDS_PER_STEP;
 use super::facts::Facts;
 use crate::index::RuleId;
+use crate::limits::ROUNDS_PER_STEP;
 use crate::lower::candidates::Shadowed;
 use crate::mistake::{Mistakes, ON_LINE, Subject};
 use crate::model::Effect;

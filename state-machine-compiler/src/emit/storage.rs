@@ -31,6 +31,7 @@ impl Emitter<'_> {
         } = &self.names;
         let (state, first) = (&enums[ROOT_REGION], self.target_variant(ROOT_REGION));
         let report = self.report_type();
+        let rounds = number(limits::ROUNDS_PER_STEP);
         let (queue, spare) = (number(self.plan.layout.queue), number(limits::SPARE_QUEUE));
         let (constants, fields, initial) = (
             self.constants(),
@@ -84,6 +85,7 @@ impl Emitter<'_> {
                 fn id_target(id: #id) -> #target { #target::Id(id) }
                 #variant #fields
             }
+            const _: [(); #rounds] = [(); #runtime::limits::ROUNDS_PER_STEP as usize];
             const _: [(); #spare] = [(); #runtime::limits::SPARE_QUEUE];
             #(#regions)*
         }

@@ -1,5 +1,6 @@
 //! [`syntax`](crate::syntax) to a [`Model`]. Names become ids here, and recovery from mistakes ends here.
 
+mod bodies;
 mod declarations;
 mod names;
 mod patterns;

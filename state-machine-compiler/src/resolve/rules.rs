@@ -2,53 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Delimiter, Ident, Span, TokenTree};
+use proc_macro2::{Ident, Span, TokenTree};
 use quote::quote;
 
 use super::patterns::Named;
 use super::resolver::Resolver;
 use super::terms::Reader;
-use crate::index::{AssignmentId, EventId, HookId, RuleId};
+use crate::index::{HookId, RuleId};
 use crate::mistake::{Place, Subject};
 use crate::model::{
-    Assignment, Body, Cause, CauseKind, Claim, Code, Condition, Effect, Guard, Hook, MendedRule,
-    Operand, Query, Refutability, Rule, Summand, Term, Value,
+    Body, Cause, CauseKind, Claim, Code, Condition, Effect, Guard, Hook, MendedRule, Query,
+    Refutability, Rule,
 };
-use crate::rust::{
-    contents, ends_with_macro_name, is_punct, is_word, starts_with_assignment, starts_with_signs,
-};
+use crate::rust::{is_punct, is_word};
 use crate::syntax::{self, ClaimKind, Delay, Kind, Length, QueryKind};
 use crate::words::is_capitalised;
-
-/// The first name that `is_wanted` and that a statement starts by assigning to.
-fn assigned(tokens: &[TokenTree], is_wanted: &dyn Fn(&Ident) -> bool) -> Option<Ident> {
-    tokens
-        .iter()
-        .enumerate()
-        .find_map(|(at, token)| match token {
-            TokenTree::Ident(name) if at == 0 || is_punct(tokens.get(at - 1), ';') => {
-                (is_wanted(name) && starts_with_assignment(&tokens[at + 1..])).then(|| name.clone())
-            }
-            TokenTree::Group(block)
-                if block.delimiter() == Delimiter::Brace
-                    && !ends_with_macro_name(&tokens[..at]) =>
-            {
-                assigned(&contents(block), is_wanted)
-            }
-            _ => None,
-        })
-}
-
-/// Whether the code declares a name of its own that can be assigned to.
-fn declares(tokens: &[TokenTree], name: &Ident) -> bool {
-    tokens.iter().enumerate().any(|(at, token)| match token {
-        TokenTree::Ident(word) => {
-            (word == "let" || word == "mut") && is_word(tokens.get(at + 1), &name.to_string())
-        }
-        TokenTree::Group(group) => declares(&contents(group), name),
-        _ => false,
-    })
-}
 
 impl Resolver<'_> {
     /// A rule with a mistake comes back mended.
@@ -264,7 +232,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn reader<'r>(&'r self, code: &'r Code) -> Reader<'r> {
+    pub fn reader<'r>(&'r self, code: &'r Code) -> Reader<'r> {
         Reader {
             names: &self.vars,
             vars: &self.declared.vars,
@@ -290,113 +258,6 @@ impl Resolver<'_> {
             condition: Condition::Opaque(code.tokens.clone()),
             code,
         }
-    }
-
-    fn body(&mut self, written: &syntax::Body, owner: Subject) -> Body {
-        Body {
-            assignments: written
-                .assignments
-                .iter()
-                .filter_map(|set| self.assignment(set, owner))
-                .collect(),
-            action: written
-                .action
-                .as_ref()
-                .and_then(|action| self.action(action)),
-            raises: written
-                .raises
-                .iter()
-                .filter_map(|value| self.raise(value))
-                .collect(),
-            text: written.text.clone(),
-        }
-    }
-
-    fn action(&mut self, written: &syntax::Code) -> Option<Code> {
-        let code = self.code(written);
-        let tokens: Vec<TokenTree> = code.tokens.clone().into_iter().collect();
-        let is_var = |name: &Ident| self.vars.find(name).is_some() && !declares(&tokens, name);
-        if let Some(name) = assigned(&tokens, &is_var) {
-            let problem = format!(
-                "`{name}` is a variable: code sees a copy of it, and only `set` changes it"
-            );
-            let is_plain = is_word(tokens.first(), &name.to_string())
-                && ["=", "+=", "-="]
-                    .iter()
-                    .any(|sign| starts_with_signs(&tokens[1..], sign));
-            let help = if is_plain {
-                format!("write `set {}`", code.text)
-            } else {
-                format!("write `set {name} = ..` in front of `do`")
-            };
-            self.report(&name, problem, help);
-            return None;
-        }
-        Some(code)
-    }
-
-    fn assignment(&mut self, written: &syntax::Assignment, owner: Subject) -> Option<AssignmentId> {
-        let code = self.code(&written.value);
-        let var = self.var(&written.var).exact()?;
-        let value = match (self.declared.vars[var].is_bool(), written.sign) {
-            (true, None) => Term::Condition(self.reader(&code).whole_condition()),
-            (true, Some(sign)) => {
-                let name = &written.var;
-                self.report(
-                    name,
-                    format_args!("`{name}` is a `bool`, which has no `{sign}=`"),
-                    format_args!("write `set {name} = ..`"),
-                );
-                return None;
-            }
-            (false, sign) => {
-                let mut summands = self.reader(&code).whole_sum(sign == Some('-'));
-                summands.splice(
-                    ..0,
-                    sign.map(|_| Summand {
-                        is_negated: false,
-                        operand: Operand::Var(var),
-                    }),
-                );
-                Term::Sum(summands)
-            }
-        };
-        Some(self.assignments.push(Assignment {
-            var,
-            value,
-            code,
-            place: written.place,
-            text: written.text.clone(),
-            owner,
-        }))
-    }
-
-    fn raise(&mut self, written: &syntax::Value) -> Option<(EventId, Value)> {
-        let name = &written.name;
-        let fields = written.fields.as_ref().map(|code| self.code(code));
-        let event = self.event(name).exact()?;
-        let declared = &self.declared.events[event].variant.fields;
-        match (declared.list.is_empty(), &fields) {
-            (true, Some(_)) => self.needless_fields(name, true),
-            (false, None) => {
-                let help = format!("write `then {}`", declared.sample(name));
-                self.report(
-                    name,
-                    format_args!("`{name}` has fields, and needs values for them"),
-                    help,
-                );
-            }
-            _ => {
-                return Some((
-                    event,
-                    Value {
-                        name: name.clone(),
-                        fields,
-                    },
-                ));
-            }
-        }
-        None
     }
 
     pub fn hook(&mut self, id: HookId, written: syntax::Hook) -> Hook {
