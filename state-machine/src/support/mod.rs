@@ -25,8 +25,10 @@ pub use crate::__with_serde as with_serde;
 pub(crate) use engine::described;
 pub use engine::{Engine, Queue, Report, Storage};
 pub use handles::{Anywhere, CanFollow, Guarded, Handles, Landing, Proven, Same, is_at, marked};
+#[cfg(feature = "alloc")]
+pub(crate) use observer::Observer;
 pub use observer::Unobserved;
-pub(crate) use observer::{Listener, Observer, Watcher};
+pub(crate) use observer::{Listener, Watcher};
 pub use picks::Picks;
 pub use queue::Signal;
 pub(crate) use rows::{NONE, RuleRow, StateRow};
