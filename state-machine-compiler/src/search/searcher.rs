@@ -91,32 +91,8 @@ impl<'a> Searcher<'a> {
         let bound = stored.fold(1_i64, |product, slot| {
             product.saturating_mul(slot.max - slot.min + 1)
         });
-        let is_small = bound <= limits::SMALL_SLICE;
-        let [diagrams, listing] = if self.knowledge == Knowledge::Proof {
-            [
-                Attempt::Diagrams(limits::PROOF_DIAGRAM_STEPS),
-                Attempt::Listing(limits::PROOF_LISTING),
-            ]
-        } else {
-            [
-                Attempt::Diagrams(limits::LINT_DIAGRAM_STEPS),
-                Attempt::Listing(limits::QUICK_LISTING),
-            ]
-        };
-        // Diagrams can be large where few configurations are reachable, and the other way round. So each method has a short try first.
-        let attempts = [
-            Attempt::Diagrams(limits::QUICK_DIAGRAM_STEPS),
-            Attempt::Listing(limits::QUICK_LISTING),
-            diagrams,
-            listing,
-        ];
-        let attempts = match self.method {
-            Method::Plain => &attempts[3..],
-            Method::Diagrams => &attempts[2..3],
-            Method::Fitting => &attempts[usize::from(is_small)..],
-        };
         let mut met = Limit::Listing;
-        for attempt in attempts {
+        for attempt in self.attempts(bound) {
             let answer = match *attempt {
                 Attempt::Diagrams(fuel) => self.by_diagrams(system, ways, goals, fuel),
                 Attempt::Listing(limit) => self.by_listing(system, ways, goals, limit),
@@ -129,6 +105,29 @@ impl<'a> Searcher<'a> {
             }
         }
         Err(met)
+    }
+
+    /// `bound` is the most configurations that the slice could have.
+    fn attempts(&self, bound: i64) -> &'static [Attempt] {
+        const QUICK_DIAGRAMS: Attempt = Attempt::Diagrams(limits::QUICK_DIAGRAM_STEPS);
+        const QUICK_LISTING: Attempt = Attempt::Listing(limits::QUICK_LISTING);
+        const LINT_DIAGRAMS: Attempt = Attempt::Diagrams(limits::LINT_DIAGRAM_STEPS);
+        const PROOF_DIAGRAMS: Attempt = Attempt::Diagrams(limits::PROOF_DIAGRAM_STEPS);
+        const PROOF_LISTING: Attempt = Attempt::Listing(limits::PROOF_LISTING);
+
+        // Diagrams can be large where few configurations are reachable, and the other way round.
+        // So each method has a short try first. A small slice starts with listing.
+        let first = usize::from(bound <= limits::SMALL_SLICE);
+        match (self.method, self.knowledge == Knowledge::Proof) {
+            (Method::Fitting, true) => {
+                &[QUICK_DIAGRAMS, QUICK_LISTING, PROOF_DIAGRAMS, PROOF_LISTING][first..]
+            }
+            (Method::Fitting, false) => &[QUICK_DIAGRAMS, QUICK_LISTING, LINT_DIAGRAMS][first..],
+            (Method::Diagrams, true) => &[PROOF_DIAGRAMS],
+            (Method::Diagrams, false) => &[LINT_DIAGRAMS],
+            (Method::Plain, true) => &[PROOF_LISTING],
+            (Method::Plain, false) => &[QUICK_LISTING],
+        }
     }
 
     fn by_listing(
