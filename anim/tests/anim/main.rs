@@ -2,6 +2,7 @@
 
 mod animator;
 mod atlas;
+mod bounds;
 mod calls;
 mod library;
 mod properties;
