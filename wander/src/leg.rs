@@ -281,11 +281,13 @@ impl Leg {
     /// Where it will be when its time is up.
     #[inline]
     pub(crate) fn end(&self) -> DVec2 {
-        Self {
-            elapsed: self.duration,
-            ..*self
-        }
-        .position()
+        self.at(self.duration).position()
+    }
+
+    /// The same leg at another of its moments.
+    #[inline]
+    pub(crate) const fn at(&self, elapsed: u64) -> Self {
+        Self { elapsed, ..*self }
     }
 
     /// Where it is, which at the end of a leg may be exactly on the target.

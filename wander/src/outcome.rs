@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::Error;
+use crate::threat::Threat;
 #[cfg(feature = "alloc")]
 use crate::{Map, Routes};
 
@@ -150,6 +152,7 @@ pub struct Hooks<'a> {
     #[cfg(feature = "alloc")]
     pub(crate) map: Option<(&'a Map, &'a mut Routes)>,
     pub(crate) waypoints: &'a [[f32; 2]],
+    pub(crate) threat: Option<Threat>,
     pub(crate) outcome: Outcome,
 }
 
@@ -186,6 +189,32 @@ impl<'a> Hooks<'a> {
         self
     }
 
+    /// Keeps it `distance` from `threat` all through this update. It [flees](crate::Wanderer::flee)
+    /// at the very instant that it is too near, and picks no walk that leads there.
+    ///
+    /// So with a threat that stands still, the walk is the same at any frame rate. An update has one
+    /// threat, the last that was given.
+    ///
+    /// ```
+    /// # use core::time::Duration;
+    /// # use wander::{Hooks, Wander};
+    /// let wander = Wander::default();
+    /// let (mut npc, fire) = (wander.spawn([0.0, 0.0], 1), [200.0, 0.0]);
+    /// npc.go_to(&wander, fire)?;
+    /// npc.update_with(&wander, Duration::from_secs(5), Hooks::new().flee(fire, 80.0)?);
+    /// assert!(npc.distance_to(fire) > 79.9);
+    /// # Ok::<(), wander::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Wanderer::flee`](crate::Wanderer::flee).
+    #[inline]
+    pub fn flee(mut self, threat: impl Into<[f32; 2]>, distance: f32) -> Result<Self, Error> {
+        self.threat = Some(Threat::checked(threat.into(), distance)?);
+        Ok(self)
+    }
+
     /// Receives each event, in order.
     #[inline]
     pub fn on_event(mut self, listener: &'a mut dyn FnMut(Event)) -> Self {
@@ -207,6 +236,7 @@ impl<'a> Hooks<'a> {
                 .map(|listener| &mut **listener as Listener<'_>),
             map: self.map.as_mut().map(|(map, routes)| (*map, &mut **routes)),
             waypoints: self.waypoints,
+            threat: self.threat,
             outcome: self.outcome,
         }
     }

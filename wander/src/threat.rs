@@ -2,7 +2,9 @@
 
 use glam::DVec2;
 
+use crate::Error;
 use crate::dice::scramble;
+use crate::error::check;
 use crate::point::{narrow, widen};
 
 /// The bits of a [fingerprint](Threat::fingerprint).
@@ -22,6 +24,13 @@ impl Threat {
         }
     }
 
+    pub(crate) fn checked(centre: [f32; 2], distance: f32) -> Result<Self, Error> {
+        Ok(Self::new(
+            check::point("threat", centre)?,
+            check::not_negative("distance", distance)?,
+        ))
+    }
+
     /// Enough to know the same threat again, as a wanderer that walks has no room for all of it.
     /// Saves hold it, so it must not change.
     #[expect(clippy::cast_possible_truncation, reason = "it was an f32")]
@@ -39,9 +48,17 @@ impl Threat {
 
     /// Whether a straight walk keeps out of the circle, or only leads away from its centre.
     pub(crate) fn allows(self, from: DVec2, to: DVec2) -> bool {
+        (self.centre - from).dot(to - from) <= 0.0
+            || self.nearest(from, to).distance(self.centre) >= self.distance
+    }
+
+    /// The point of a straight walk that is nearest to the centre.
+    pub(crate) fn nearest(self, from: DVec2, to: DVec2) -> DVec2 {
         let way = to - from;
         let ahead = (self.centre - from).dot(way);
-        let nearest = || from + way * (ahead / way.length_squared()).min(1.0);
-        ahead <= 0.0 || nearest().distance(self.centre) >= self.distance
+        if ahead <= 0.0 {
+            return from;
+        }
+        from + way * (ahead / way.length_squared()).min(1.0)
     }
 }

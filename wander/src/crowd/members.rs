@@ -242,7 +242,9 @@ impl Crowd {
         self.layout.clock = before.wrapping_add(dt.as_nanos() as u64);
         let map = hooks.map.as_ref().map(|(map, _)| map.fingerprint());
         let rate = wander.easing().rate;
-        if dt.as_nanos() >= HORIZON.into() || map != self.map || rate != self.layout.motions.rate {
+        // No alarm knows when a member comes too near a threat.
+        let outruns_alarms = dt.as_nanos() >= HORIZON.into() || hooks.threat.is_some();
+        if outruns_alarms || map != self.map || rate != self.layout.motions.rate {
             self.layout.alarms.set_all(self.layout.clock);
             self.map = map;
             self.layout.motions.rate = rate;

@@ -1,5 +1,6 @@
 //! The value per entity: spawning it and reading it.
 
+mod approach;
 #[cfg(feature = "alloc")]
 mod jostling;
 mod memo;

@@ -24,6 +24,15 @@ const LONGEST_PACED_LEG: u64 = LAG + 2 * LONGEST_FRAME;
 /// By how much a threat's distance from a refuge may differ, as a share, and be the same threat.
 const SAME_THREAT: f64 = 3e-3;
 
+/// What one that is too near a threat does about it.
+pub(super) enum Reaction {
+    /// It is fleeing this threat already, or is cornered by it.
+    CarryOn,
+    /// Walls have stopped its flight short, and it tries again after a short rest.
+    RunAfterRest,
+    Run,
+}
+
 impl Wanderer {
     /// Follows something that moves: call it on every frame with the quarry's position.
     ///
@@ -60,7 +69,8 @@ impl Wanderer {
     /// This may be called on every frame. A threat that is already so far off changes nothing,
     /// unless it is the one that the wanderer has fled and has not moved. For as long as that one is
     /// named, it picks no walk that leads back within `distance`. So its path from the start of the
-    /// flight on does not depend on the frame rate.
+    /// flight on does not depend on the frame rate. The start does, as it takes a call to see that the
+    /// wanderer has come too near. [`Hooks::flee`](crate::Hooks::flee) sees that within an update.
     ///
     /// # Errors
     ///
@@ -72,27 +82,40 @@ impl Wanderer {
         threat: impl Into<[f32; 2]>,
         distance: f32,
     ) -> Result<(), Error> {
-        let threat = Threat::new(
-            check::point("threat", threat.into())?,
-            check::not_negative("distance", distance)?,
-        );
-        let has_got_away = self.leg.activity == Activity::Resting && self.leg.rests_after_pursuit();
-        let has_answered = self.has_answered(wander, threat);
+        let threat = Threat::checked(threat.into(), distance)?;
         if self.room(wander, threat, self.leg.position()) >= 0.0 {
-            if has_answered || self.is_wary_of(threat) {
+            if self.has_answered(wander, threat) || self.is_wary_of(threat) {
                 self.watch(wander, threat);
             }
-        } else if has_answered && !has_got_away {
-            self.watch(wander, threat);
-        } else if has_answered && self.room(wander, threat, widen(self.leg.target)) < 0.0 {
-            // Walls have stopped it short. The next flight starts when this rest ends.
-            let soon = SHORTEST_WATCHFUL_REST.max(self.leg.elapsed);
-            self.leg.duration = self.leg.duration.min(soon);
-            self.watch(wander, threat);
-        } else {
-            self.run_from(wander, threat, has_got_away);
+            return Ok(());
+        }
+        match self.reaction(wander, threat) {
+            Reaction::CarryOn => self.watch(wander, threat),
+            Reaction::RunAfterRest => {
+                let soon = SHORTEST_WATCHFUL_REST.max(self.leg.elapsed);
+                self.leg.duration = self.leg.duration.min(soon);
+                self.watch(wander, threat);
+            }
+            Reaction::Run => self.run_from(wander, threat, self.has_got_away()),
         }
         Ok(())
+    }
+
+    /// What to do if it is too near. The answer holds for the whole of the present leg.
+    pub(super) fn reaction(&self, wander: &Wander, threat: Threat) -> Reaction {
+        if !self.has_answered(wander, threat) {
+            Reaction::Run
+        } else if !self.has_got_away() {
+            Reaction::CarryOn
+        } else if self.room(wander, threat, widen(self.leg.target)) < 0.0 {
+            Reaction::RunAfterRest
+        } else {
+            Reaction::Run
+        }
+    }
+
+    pub(super) fn has_got_away(&self) -> bool {
+        self.leg.activity == Activity::Resting && self.leg.rests_after_pursuit()
     }
 
     /// How much nearer to the threat than `position` it may come. Below zero it is too near.
@@ -111,7 +134,7 @@ impl Wanderer {
 
     /// Whether what it is doing is already its answer to this threat. Aiming again from further
     /// along would give another target, and make the path depend on the frame rate.
-    fn has_answered(&self, wander: &Wander, threat: Threat) -> bool {
+    pub(super) fn has_answered(&self, wander: &Wander, threat: Threat) -> bool {
         let leg = &self.leg;
         let reach = threat.distance + f64::from(wander.arrive_radius());
         let distance = widen(leg.target).distance(threat.centre);

@@ -12,6 +12,7 @@ use crate::leg::Ending;
 use crate::map::Room;
 use crate::point::{narrow, widen};
 use crate::target::stays_in_area;
+use crate::threat::Threat;
 use crate::{Activity, Event, Hooks, Map, Routes, Wander, Wanderer};
 
 /// A route may begin with a step from a wall and a corner, both of which it already stands on.
@@ -88,7 +89,18 @@ impl Wanderer {
             return false;
         };
         let (position, target) = (self.position(), self.leg.target);
-        match self.try_route(wander, map, routes, is_turning) {
+        let order = self.leg.lasting_course();
+        let is_new_flight = order.is_new() && self.leg.activity == Activity::Fleeing;
+        let lent = (hooks.threat).filter(|&threat| self.has_answered(wander, threat));
+        let attempt = self.try_route(wander, map, routes, lent, is_turning);
+        // One that could not even start to flee must know that it has tried, or it tries at once again.
+        let attempt = attempt.map_err(|obstacle| match obstacle {
+            Obstacle::NoRoute if is_new_flight => {
+                Obstacle::Cornered(Course::with_share(Plan::Routed, order.share()))
+            }
+            other => other,
+        });
+        match attempt {
             Ok(()) => return true,
             Err(Obstacle::LeavesArea) => {
                 self.give_up(wander, hooks);
@@ -110,6 +122,7 @@ impl Wanderer {
         wander: &Wander,
         map: &Map,
         routes: &mut Routes,
+        lent: Option<Threat>,
         is_turning: bool,
     ) -> Result<(), Obstacle> {
         let activity = self.leg.activity;
@@ -119,7 +132,7 @@ impl Wanderer {
         let order = self.leg.lasting_course();
         self.leg.course = Course::new(Plan::Routed, if is_new { 0 } else { order.detail() });
         if is_new && activity == Activity::Fleeing {
-            self.choose_refuge(wander, map, routes, order.share())?;
+            self.choose_refuge(wander, map, routes, lent, order.share())?;
         }
 
         let target = self.leg.target;
@@ -184,17 +197,22 @@ impl Wanderer {
         Ok(())
     }
 
-    /// Replaces the target of a new order to flee. `share` says where the threat is: see [`Course`].
+    /// Replaces the target of a new order to flee. Unless the threat is `lent` to this update,
+    /// `share` says roughly where it is: see [`Course`].
     fn choose_refuge(
         &mut self,
         wander: &Wander,
         map: &Map,
         routes: &mut Routes,
+        lent: Option<Threat>,
         share: f64,
     ) -> Result<(), Obstacle> {
         let from = self.leg.position();
         let target = widen(self.leg.target);
-        let away = (target - self.leg.origin) / (1.0 - share).max(1e-4);
+        let away = match lent {
+            Some(threat) => target - threat.centre,
+            None => (target - self.leg.origin) / (1.0 - share).max(1e-4),
+        };
         let threat = target - away;
         let stop_short = away.normalize_or_zero() * f64::from(wander.arrive_radius());
         let course_to = |refuge: DVec2| {

@@ -33,7 +33,8 @@ impl Wanderer {
     /// Like [`update`](Self::update), with a map or other [`Hooks`].
     #[inline]
     pub fn update_with(&mut self, wander: &Wander, dt: Duration, mut hooks: Hooks<'_>) -> Outcome {
-        if !(self.may_go_on(&hooks) && self.advance_within_leg(dt)) {
+        let is_undisturbed = hooks.threat.is_none() && self.may_go_on(&hooks);
+        if !(is_undisturbed && self.advance_within_leg(dt)) {
             self.advance(wander, dt, &mut hooks);
         }
         hooks.outcome
@@ -71,7 +72,9 @@ impl Wanderer {
         self.keep_off_walls(wander, hooks);
         let mut left = dt.as_nanos();
         for changes in 0.. {
-            let to_end = self.leg.duration - self.leg.elapsed;
+            let flight = (hooks.threat)
+                .and_then(|threat| Some((threat, self.time_to_flight(wander, threat, left)?)));
+            let to_end = flight.map_or(self.leg.duration - self.leg.elapsed, |(_, time)| time);
             if let Some(left) = u64::try_from(left).ok().filter(|&left| left < to_end) {
                 self.leg.elapsed += left;
                 break;
@@ -81,8 +84,11 @@ impl Wanderer {
                 break;
             }
             left -= u128::from(to_end);
-            self.leg.elapsed = self.leg.duration;
-            if self.start_next_leg(wander, hooks) == Next::SameAgain {
+            self.leg.elapsed += to_end;
+            if let Some((threat, _)) = flight {
+                self.run_from(wander, threat, self.has_got_away());
+                self.keep_off_walls(wander, hooks);
+            } else if self.start_next_leg(wander, hooks) == Next::SameAgain {
                 left %= u128::from(self.leg.duration);
             }
         }
@@ -150,16 +156,16 @@ impl Wanderer {
     #[inline(never)]
     fn depart(&mut self, wander: &Wander, hooks: &mut Hooks<'_>) {
         let from = self.leg.origin;
-        let threat = self.watched_threat();
-        if let Some(threat) = threat {
-            // Walls have kept it too near, and it looks again for a way out.
-            if self.room(wander, threat, from) < 0.0 {
-                self.run_from(wander, threat, false);
-                self.keep_off_walls(wander, hooks);
-                return;
-            }
-        } else if self.memo.wariness().is_some() {
+        let watched = self.watched_threat();
+        if watched.is_none() && self.memo.wariness().is_some() {
             self.forget_threat();
+        }
+        let threat = hooks.threat.or(watched);
+        // Walls have kept it too near, and it looks again for a way out.
+        if let Some(threat) = threat.filter(|&threat| self.room(wander, threat, from) < 0.0) {
+            self.run_from(wander, threat, false);
+            self.keep_off_walls(wander, hooks);
+            return;
         }
 
         let position = narrow(from);
@@ -169,7 +175,7 @@ impl Wanderer {
         let mut dice = Dice::take(&mut self.seed);
         let home = widen(self.home);
         if let Some(target) = target::pick(wander, home, from, threat, &mut dice, hooks) {
-            if threat.is_some() {
+            if watched.is_some() {
                 self.memo = self.lasting_memo();
             }
             let activity = self.own_walk_from(wander, from);

@@ -68,3 +68,15 @@ fn routes_crowds_and_separation_do_not_allocate_once_warm() {
     assert_eq!(allocations.count_total, 0);
     assert!(arrivals > 100);
 }
+
+#[test]
+fn lent_threat_does_not_allocate() {
+    let wander = Wander::default();
+    let mut npc = wander.spawn([0.0, 0.0], 1);
+    npc.go_to(&wander, [200.0, 0.0]).unwrap();
+    let allocations = allocation_counter::measure(|| {
+        let hooks = Hooks::new().flee([200.0, 0.0], 80.0).unwrap();
+        assert!(npc.update_with(&wander, secs(60.0), hooks).arrivals() > 5);
+    });
+    assert_eq!(allocations.count_total, 0);
+}

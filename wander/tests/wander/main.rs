@@ -5,6 +5,7 @@
 mod allocation;
 mod areas;
 mod crowds;
+mod lent_threats;
 mod maps;
 mod motion;
 mod orders;
