@@ -7,12 +7,15 @@ use std::time::Duration;
 use std::{env, fs};
 
 use anim::{Animator, AnimatorState, Play, Player, Pose};
+use fuzz::dungeon::{self, Dungeon};
+use fuzz::{TOWN, WAYPOINTS};
 use knight::{EVENTS, Knight, World};
 use proc_macro2::{TokenStream, TokenTree};
 use serde::Serialize;
 use state_machine::Table;
+use state_machine::inspect::Recorder;
 use walkdir::WalkDir;
-use wander::{Area, Wander};
+use wander::{Area, Crowd, Routes, Wander};
 
 type Done = Result<(), Box<dyn Error>>;
 
@@ -35,7 +38,11 @@ fn main() -> Done {
     write("table", &table)?;
     save("table", &serde_json::from_slice::<Table>(&table)?)?;
     machines()?;
+    dungeons()?;
     wanderers()?;
+    crowds()?;
+    // Any bytes are a map, so an open one of 20 by 20 tiles is start enough.
+    write("map", &[20, 20, 0, 0, 0, 0, 16])?;
     players()
 }
 
@@ -72,6 +79,41 @@ fn machines() -> Done {
             knight.send(event, world);
             knight.update(FRAME, world);
             save("machine_save", &knight)?;
+        }
+    }
+    Ok(())
+}
+
+fn dungeons() -> Done {
+    save("machine_save_v2", &Dungeon::unstarted())?;
+    for stride in 1..dungeon::EVENTS.len() {
+        let recorder = Recorder::keep_last(8);
+        let mut traced = recorder.trace("level", Dungeon::new());
+        let events = dungeon::EVENTS.into_iter().cycle().step_by(stride);
+        for event in events.take(12) {
+            traced.send(event);
+            traced.update(FRAME);
+            save("machine_save_v2", &*traced)?;
+            write("trace", recorder.kept().unwrap_or_default().as_bytes())?;
+        }
+    }
+    Ok(())
+}
+
+/// Members on routes, on waypoints and wary of a threat, which are saved in the later versions.
+fn crowds() -> Done {
+    let (wander, mut routes) = (Wander::default(), Routes::new());
+    for map in [None, Some(&*TOWN)] {
+        let mut crowd: Crowd = (0..3).map(|seed| wander.spawn([9.0, 9.0], seed)).collect();
+        crowd.order(0, |npc| npc.go_to(&wander, [-150.0, 90.0]))?;
+        crowd.follow(1, &wander, &WAYPOINTS)?;
+        for _ in 0..40 {
+            crowd.order(2, |npc| npc.flee(&wander, [0.0, 0.0], 60.0))?;
+            save("crowd_save", &crowd)?;
+            for member in crowd.members() {
+                save("wanderer_save", &member)?;
+            }
+            crowd.update_with(&wander, FRAME, fuzz::hooks(map, &mut routes), |_, _| {});
         }
     }
     Ok(())

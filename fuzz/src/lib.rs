@@ -1,11 +1,15 @@
 //! What the targets and the seeder share.
 
+pub mod dungeon;
+
 use std::fmt::Debug;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use anim::{Clip, Library, Repeat};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use wander::{Hooks, Map, Routes};
 
 /// The time steps that follow a load.
 pub const STEPS: [Duration; 5] = [
@@ -15,6 +19,22 @@ pub const STEPS: [Duration; 5] = [
     Duration::from_secs(3),
     Duration::MAX,
 ];
+
+/// Broken walls all around the origin.
+pub static TOWN: LazyLock<Map> = LazyLock::new(|| {
+    let map = Map::from_fn([24, 24], 16.0, |x, y| x % 5 == 1 && y % 7 > 1).unwrap();
+    map.with_radius(5.0)
+        .unwrap()
+        .with_origin([-200.0, -200.0])
+        .unwrap()
+});
+
+pub const WAYPOINTS: [[f32; 2]; 3] = [[10.0, 0.0], [10.0, 50.0], [-70.0, 50.0]];
+
+/// Hooks with the map, if there is one.
+pub fn hooks<'a>(map: Option<&'a Map>, routes: &'a mut Routes) -> Hooks<'a> {
+    map.map_or_else(Hooks::new, |map| Hooks::new().map(map, routes))
+}
 
 /// Reads the input as JSON and as postcard, which take different paths through a reader.
 pub fn loaded<T: DeserializeOwned>(input: &[u8]) -> impl Iterator<Item = T> {

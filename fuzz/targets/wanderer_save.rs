@@ -4,8 +4,8 @@
 
 use std::sync::LazyLock;
 
-use fuzz::{STEPS, loaded};
-use wander::{Area, Hooks, Map, Routes, Wander, Wanderer};
+use fuzz::{STEPS, TOWN, WAYPOINTS, loaded};
+use wander::{Area, Hooks, Routes, Wander, Wanderer};
 
 static SETTINGS: LazyLock<[Wander; 3]> = LazyLock::new(|| {
     let corner = Area::polygon([[0.0, 0.0], [90.0, 0.0], [20.0, 20.0], [0.0, 90.0]]);
@@ -13,16 +13,6 @@ static SETTINGS: LazyLock<[Wander; 3]> = LazyLock::new(|| {
     let instant = Wander::builder().area(corner).acceleration(1.0);
     [Wander::builder(), roaming, instant].map(|settings| settings.build().unwrap())
 });
-
-static MAP: LazyLock<Map> = LazyLock::new(|| {
-    let map = Map::from_fn([24, 24], 16.0, |x, y| x % 5 == 1 && y % 7 > 1).unwrap();
-    map.with_radius(5.0)
-        .unwrap()
-        .with_origin([-200.0, -200.0])
-        .unwrap()
-});
-
-const WAYPOINTS: [[f32; 2]; 3] = [[10.0, 0.0], [10.0, 50.0], [-70.0, 50.0]];
 
 const ORDERS: [fn(&mut Wanderer, &Wander); 10] = [
     |npc, wander| npc.follow(wander, &WAYPOINTS).unwrap(),
@@ -50,10 +40,18 @@ fn run(saved: Wanderer) {
                 npc.update_with(
                     wander,
                     dt,
-                    Hooks::new().map(&MAP, &mut routes).waypoints(&WAYPOINTS),
+                    Hooks::new().map(&TOWN, &mut routes).waypoints(&WAYPOINTS),
                 );
                 assert!(npc.position().iter().all(|at| at.is_finite()));
             }
+        }
+    }
+    for map in [None, Some(&*TOWN)] {
+        let mut npc = saved;
+        for &dt in &STEPS[..4] {
+            let hooks = fuzz::hooks(map, &mut routes).flee([30.0, 0.0], 60.0);
+            npc.update_with(&SETTINGS[0], dt, hooks.unwrap());
+            assert!(npc.position().iter().all(|at| at.is_finite()));
         }
     }
     // The longest step costs thousands of legs, so it is taken once.

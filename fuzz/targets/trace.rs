@@ -1,0 +1,57 @@
+//! A trace, as `cargo state-machine view` reads it: first a part, and then the rest.
+
+#![no_main]
+#![expect(dead_code, reason = "the rest of the command is left out")]
+
+// The command is a program and not a library, so its reader is compiled in here.
+#[path = "../../state-machine-cli/src/chart.rs"]
+mod chart;
+#[path = "../../state-machine-cli/src/limits.rs"]
+mod limits;
+#[path = "../../state-machine-cli/src/stamp.rs"]
+mod stamp;
+#[path = "../../state-machine-cli/src/trace/mod.rs"]
+mod trace;
+#[path = "../../state-machine-cli/src/words.rs"]
+mod words;
+
+use std::io::Write;
+
+use tempfile::NamedTempFile;
+
+use crate::trace::{Instance, Trace, held_chart};
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let mut file = NamedTempFile::new().unwrap();
+    let (early, late) = input.split_at(input.len() / 2);
+    file.write_all(early).unwrap();
+    let followed = Trace::open(file.path());
+    file.write_all(late).unwrap();
+    if let Ok(mut trace) = followed {
+        trace.refresh();
+        run(&trace);
+    }
+});
+
+fn run(trace: &Trace) {
+    assert!(trace.notices().iter().all(|notice| !notice.is_empty()));
+    for instance in &trace.index().instances {
+        replay(trace, instance);
+    }
+}
+
+/// The page looks up all that a step names, and relies on the reader to have checked it.
+fn replay(trace: &Trace, instance: &Instance) {
+    let charts = &trace.index().charts;
+    let steps = trace.steps(instance, &instance.steps);
+    for step in steps.expect("a step that was read is refused later") {
+        let active = charts[instance.chart].with_groups(step.active.iter().copied());
+        assert!(step.active.iter().all(|leaf| active.contains(leaf)));
+        for round in &step.rounds {
+            let chart = &charts[held_chart(charts, instance.chart, &round.holders).unwrap()];
+            let states = round.exited.iter().chain(&round.entered);
+            assert!(states.max() < Some(&chart.states.len()));
+            assert!(round.fired.iter().max() < Some(&chart.rule_texts.len()));
+        }
+    }
+}
