@@ -13,7 +13,6 @@ use crate::{Wander, Wanderer};
 
 impl Wanderer {
     /// The nanoseconds until it has to flee, if that is on this leg and at most `within` from now.
-    #[inline(never)]
     pub(super) fn time_to_flight(
         &self,
         wander: &Wander,

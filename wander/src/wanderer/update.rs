@@ -10,6 +10,7 @@ use crate::dice::Dice;
 use crate::easing::LONGEST;
 use crate::leg::{Ending, POLL, nanoseconds};
 use crate::point::{narrow, widen};
+use crate::threat::Threat;
 use crate::{Activity, Event, Hooks, Outcome, Wander, Wanderer, limits, target};
 
 // All in nanoseconds.
@@ -69,10 +70,33 @@ impl Wanderer {
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "measured on a crowd")]
     pub(crate) fn advance_inline(&mut self, wander: &Wander, dt: Duration, hooks: &mut Hooks<'_>) {
+        if hooks.threat.is_some() {
+            self.advance_with_threat(wander, dt, hooks);
+        } else {
+            self.walk_legs(wander, dt, hooks, None);
+        }
+    }
+
+    /// Out of line, so that an update with no threat does not pay for the search.
+    #[cold]
+    #[inline(never)]
+    fn advance_with_threat(&mut self, wander: &Wander, dt: Duration, hooks: &mut Hooks<'_>) {
+        self.walk_legs(wander, dt, hooks, hooks.threat);
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "measured on a crowd")]
+    fn walk_legs(
+        &mut self,
+        wander: &Wander,
+        dt: Duration,
+        hooks: &mut Hooks<'_>,
+        threat: Option<Threat>,
+    ) {
         self.keep_off_walls(wander, hooks);
         let mut left = dt.as_nanos();
         for changes in 0.. {
-            let flight = (hooks.threat)
+            let flight = threat
                 .and_then(|threat| Some((threat, self.time_to_flight(wander, threat, left)?)));
             let to_end = flight.map_or(self.leg.duration - self.leg.elapsed, |(_, time)| time);
             if let Some(left) = u64::try_from(left).ok().filter(|&left| left < to_end) {
