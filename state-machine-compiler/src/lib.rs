@@ -52,6 +52,7 @@ mod state_set;
 mod syntax;
 mod transition;
 mod tree;
+mod unprompted;
 mod words;
 
 use proc_macro2::TokenStream;

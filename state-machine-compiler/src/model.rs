@@ -378,6 +378,19 @@ impl Model {
             || self.rules.iter().any(is_later)
     }
 
+    /// The name that a state's `with` begins with, and its group, if that is a group's data.
+    pub fn lent_group_data(&self, holder: StateId) -> Option<(Ident, StateId)> {
+        let lent = self.tree[holder].inner.as_ref()?.context.clone()?;
+        let name = lent.into_iter().find_map(|token| match token {
+            proc_macro2::TokenTree::Ident(name) => Some(name),
+            _ => None,
+        })?;
+        let is_context = self.header.context.iter().any(|it| it.name == name);
+        let has_field = |&group: &StateId| self.tree[group].data.iter().any(|it| it.name == name);
+        let group = self.tree.upward(holder).find(has_field)?;
+        (!is_context).then_some((name, group))
+    }
+
     /// The foreign enum, if a deferred event is kept as a whole value of it. An enum that borrows
     /// cannot be kept, so its events are taken apart, by the fields that the table lists.
     pub fn kept_whole(&self, event: EventId) -> Option<&TokenStream> {

@@ -225,7 +225,7 @@ fn field_may_hold_static_borrows_and_signatures_that_borrow() {
         #[allow(state_machine::dead_end)]
         machine Meter;
         context total: usize;
-        states { On }
+        states { final On }
         events { Measure(&'static str, fn(&str) -> usize, Box<dyn for<'a> Fn(&'a str) -> &'a str>, [u8; 3 & 1]) }
         transitions { On + Measure(text, length, trim, _) => stay do *total = length(trim(text)) }
     }
@@ -261,4 +261,23 @@ fn each_lint_can_be_allowed_where_it_would_point() {
     assert_eq!(loose.send(LooseEvent::Spare), Outcome::Ignored);
     loose.send(LooseEvent::Go);
     assert_eq!(loose.id(), LooseId::Stuck);
+}
+
+#[test]
+fn event_may_hold_events() {
+    state_machine! {
+        machine Relay;
+        context inbox: Vec<RelayEvent>;
+        states { final On }
+        events { Ping, Batch(Vec<RelayEvent>), Later { next: Option<std::boxed::Box<RelayEvent>> } }
+        transitions {
+            On + Batch(events) => stay do inbox.extend(events),
+            On + Later { next } => stay do inbox.extend(next.map(|event| *event)),
+            On + Ping => stay,
+        }
+    }
+    let inbox = &mut Vec::new();
+    let batch = RelayEvent::Batch(vec![RelayEvent::Later { next: None }, RelayEvent::Ping]);
+    Relay::new(inbox).send(batch.clone(), inbox);
+    assert_eq!(batch, RelayEvent::Batch(inbox.clone()));
 }

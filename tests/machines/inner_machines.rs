@@ -274,3 +274,27 @@ fn inner_try_that_failed_is_not_run_again_in_the_same_call() {
     assert_eq!(Modem::unstarted().update(ms(5), tries), Err(1));
     assert_eq!(*tries, 2);
 }
+
+#[test]
+fn claim_may_count_on_an_inner_machine_that_finishes_by_itself_or_is_sent_events() {
+    state_machine! {
+        machine Wait;
+        states { Short, Long, final Over }
+        events { Go }
+        transitions { Short + after(1s) => stay then Go, Short + Go => Long, Long + after(1s) => Over, _ + _ => ignore }
+    }
+    state_machine! {
+        machine Duel;
+        context log: Log;
+        states { machine Bow(Wait) with (), machine Fight(Combat), final Won }
+        events { Near }
+        transitions { Bow + done => Fight, Fight + Near => forward CombatEvent::Near, Fight + done => Won, _ + _ => ignore }
+        verify { always reachable Won }
+    }
+    let log = &mut Log::default();
+    let mut duel = Duel::new(log);
+    duel.update(ms(2000), log);
+    duel.send(DuelEvent::Near, log);
+    duel.update(ms(300), log);
+    assert_eq!(duel.id(), DuelId::Won);
+}

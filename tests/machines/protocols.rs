@@ -282,3 +282,30 @@ fn each_deferred_event_gets_as_many_rounds_as_one_that_is_sent() {
     assert_ne!(press.send(PressEvent::Power), Outcome::CutOff);
     assert_eq!(press.id(), PressId::Ready);
 }
+
+#[test]
+fn deferred_event_that_fails_does_not_use_up_the_others() {
+    state_machine! {
+        machine Worker;
+        context done: Vec<u8>;
+        error u8;
+        states { Away, Here }
+        events { Job(u8), Arrive }
+        transitions {
+            Away + Job => defer,
+            Away + Arrive => Here,
+            Here + Job(job) => stay try if job % 2 == 0 { Err(job)? } do done.push(job),
+            Here + Arrive => Away,
+        }
+    }
+    let done = &mut Vec::new();
+    let mut worker = Worker::new(done).unwrap();
+    for job in [2, 1, 4, 3] {
+        assert_eq!(
+            worker.send(WorkerEvent::Job(job), done),
+            Ok(Outcome::Deferred)
+        );
+    }
+    assert_eq!(worker.send(WorkerEvent::Arrive, done), Err(2));
+    assert_eq!(done, &[1, 3]);
+}

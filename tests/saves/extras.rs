@@ -195,3 +195,22 @@ fn generic_machine_is_saved_with_its_regions_and_foreign_events() {
         assert_eq!(loaded, pack);
     }
 }
+
+#[test]
+fn machine_whose_resume_was_dropped_equals_its_save() {
+    use futures_lite::future::{block_on, poll_once, yield_now};
+
+    state_machine! {
+        #[derive(Serialize, Deserialize)]
+        async machine Game;
+        states { group Playing { machine Fight(Combat) }, Paused }
+        events { Pause }
+        transitions { Playing + Pause => Paused, Paused + Pause => resume Playing }
+        hooks { enter Playing => yield_now().await }
+    }
+    let mut game = block_on(Game::new());
+    block_on(game.send(GameEvent::Pause));
+    assert!(block_on(poll_once(game.send(GameEvent::Pause))).is_none());
+    assert!(game.is_interrupted());
+    assert_eq!(by_json::<Game>(&game).unwrap(), game);
+}

@@ -6,6 +6,7 @@ mod data;
 mod events;
 mod facts;
 mod follow_on;
+mod inner;
 mod marking;
 mod reachability;
 mod regions;
@@ -71,6 +72,8 @@ const CHECKS: &[Check] = &[
     check("history_from_inside",   Severity::Error,   Needs::Nothing,  data::history_from_inside),
     check("move_from_history",     Severity::Error,   Needs::Nothing,  data::move_from_history),
     check("deferred_borrow",       Severity::Error,   Needs::Nothing,  events::deferred_borrow),
+    check("lends_group_data",      Severity::Error,   Needs::Nothing,  inner::lends_group_data),
+    check("forward_to_several",    Severity::Error,   Needs::Nothing,  inner::forward_to_several),
     check("shadowed_rule",         Severity::Lint,    Needs::Nothing,  rules::shadowed_rule),
     check("unreachable_state",     Severity::Lint,    Needs::AllParts, states::unreachable_state),
     check("endless_cycle",         Severity::Lint,    Needs::AllParts, rules::endless_cycle),
@@ -80,6 +83,7 @@ const CHECKS: &[Check] = &[
     check("verify",                Severity::Error,   Needs::Runs,     claims::verify),
     check("resets_region",         Severity::Warning, Needs::NoErrors, regions::resets_region),
     check("ignored_in_one_region", Severity::Warning, Needs::NoErrors, regions::ignored_in_one_region),
+    check("preempted_defer",       Severity::Warning, Needs::NoErrors, inner::preempted_defer),
     check("spent_timer",           Severity::Warning, Needs::NoErrors, warnings::spent_timer),
     check("skipped_action",        Severity::Warning, Needs::NoErrors, warnings::skipped_action),
     check("var_out_of_range",      Severity::Warning, Needs::NoErrors, warnings::var_out_of_range),

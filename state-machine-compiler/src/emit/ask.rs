@@ -1,8 +1,8 @@
 //! What `Ask` reads: a table of the candidates, and a function that tests one of them.
 //!
-//! So the guards stand in the generated code twice, and the rules' other code only once.
+//! So most guards stand in the generated code twice, and the rules' other code only once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::quote;
@@ -58,7 +58,7 @@ impl<'a> Emitter<'a> {
         });
 
         let mut rows = Vec::new();
-        let mut conditional: BTreeMap<_, Vec<TransitionId>> = BTreeMap::new();
+        let mut asked = BTreeSet::new();
         for (question, id) in by_trigger.chain(by_request) {
             let transition = plan.transition(id);
             let rule = 2 * transition.rule.0 + usize::from(!transition.ignores());
@@ -67,7 +67,12 @@ impl<'a> Emitter<'a> {
                 live.iter()
                     .map(|leaves| [question, leaves.start.0, leaves.end.0, id.0, rule]),
             );
-            if !live.is_empty() && self.is_conditional(transition) {
+            asked.extend((!live.is_empty() && self.is_conditional(transition)).then_some(id));
+        }
+        let mut conditional: BTreeMap<_, Vec<TransitionId>> = BTreeMap::new();
+        for (id, transition) in plan.table.transitions.with_ids() {
+            let is_live = !plan.dispatch.live[id].is_empty();
+            if asked.contains(&id) || (is_live && self.is_guarded_once(transition)) {
                 let same_test = (transition.rule, transition.source, transition.cause);
                 conditional.entry(same_test).or_default().push(id);
             }
@@ -82,6 +87,36 @@ impl<'a> Emitter<'a> {
             const FIRST_CHANGE: usize = #first_change;
         };
         (constants, passes)
+    }
+
+    /// Whether the guard declares something that must not exist twice. Dispatch then calls the copy
+    /// that `Ask` uses. A guard's `let`s and an `internal` event cannot get through that call.
+    pub fn is_guarded_once(&self, transition: &Transition) -> bool {
+        let guard = self.model.rules[transition.rule].guard.as_ref();
+        let is_internal = match self.plan.table.triggers[transition.trigger] {
+            Trigger::Event(event) => self.model.events[event].is_internal,
+            _ => false,
+        };
+        guard.is_some_and(|guard| {
+            let declares = |word: &&str| guard.code.names.contains(*word);
+            ["impl", "static"].iter().any(declares) && guard.bindings.is_none() && !is_internal
+        })
+    }
+
+    pub fn call_passes(&self, transition: &Transition) -> TokenStream {
+        let Calls {
+            context,
+            engine,
+            wait,
+            ..
+        } = &self.calls;
+        let id = self.number_of(transition);
+        let event = if let Trigger::Event(_) = self.plan.table.triggers[transition.trigger] {
+            quote!(::core::option::Option::Some(&event))
+        } else {
+            quote!(::core::option::Option::None)
+        };
+        quote!((<#engine>::passes(#id, #event, machine, #context) #wait == ::core::option::Option::Some(true)))
     }
 
     /// The transitions of each list have the same test.

@@ -13,7 +13,7 @@ impl Emitter<'_> {
         self.model.kept_whole(event).is_some()
     }
 
-    /// An event that borrows is among the deferrable only in a table with an error.
+    /// To defer an event that borrows is a mistake, which is reported already.
     fn is_kept(&self, event: EventId) -> bool {
         self.plan.layout.deferrable.contains(&event) && !self.model.borrows(event)
     }

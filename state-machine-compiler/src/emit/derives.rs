@@ -3,12 +3,13 @@
 //! `#[derive]` would fail on a field that lacks the trait. A `where for<'a> T: Clone` bound is not
 //! checked until the impl is used, so the impl is simply absent.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::Path;
 
 use super::generics::Generic;
 use super::names::{number, unspanned};
+use crate::rust::starts_with_signs;
 use crate::syntax::Fields;
 
 pub const ALWAYS: [&str; 3] = ["Clone", "PartialEq", "Debug"];
@@ -84,13 +85,24 @@ impl Shape {
     }
 }
 
+/// Whether a field is no more than the type itself in containers, such as `Vec<Event>`. It then has
+/// whatever the type has, and a bound on it would send rustc round in a circle.
+fn only_nests(field: &TokenStream, own: &Ident) -> bool {
+    const CONTAINERS: [&str; 6] = ["Box", "Vec", "VecDeque", "Option", "Rc", "Arc"];
+    let tokens: Vec<TokenTree> = field.clone().into_iter().collect();
+    let mut names = (0..tokens.len()).filter_map(|at| match &tokens[at] {
+        TokenTree::Ident(_) if starts_with_signs(&tokens[at + 1..], "::") => None,
+        TokenTree::Punct(_) => None,
+        other => Some(other.to_string()),
+    });
+    names
+        .next_back()
+        .is_some_and(|last| *own == last || last == "Self")
+        && names.all(|name| CONTAINERS.contains(&name.as_str()))
+}
+
 /// Implements each of the named traits, for as far as the fields allow.
 pub fn where_possible(ty: &Generic, shapes: &[Shape], traits: &[&str]) -> TokenStream {
-    let types: Vec<TokenStream> = shapes
-        .iter()
-        .flat_map(|shape| &shape.fields)
-        .map(|(_, field)| ty.parameters.for_any_lifetimes(field))
-        .collect();
     let generics = ty.parameters.declared();
     let predicates = ty.parameters.predicates();
     let one = |trait_name: &&str| {
@@ -102,6 +114,10 @@ pub fn where_possible(ty: &Generic, shapes: &[Shape], traits: &[&str]) -> TokenS
             "Copy" => (quote!(::core::marker::Copy), quote!()),
             _ => (quote!(::core::cmp::Eq), quote!()),
         };
+        let fields = shapes.iter().flat_map(|shape| &shape.fields);
+        let bounded =
+            fields.filter(|(_, field)| *trait_name == "Copy" || !only_nests(field, &ty.name));
+        let types = bounded.map(|(_, field)| ty.parameters.for_any_lifetimes(field));
         quote! {
             #[automatically_derived]
             impl #generics #path for #ty where #predicates #(#types: #path),* { #body }

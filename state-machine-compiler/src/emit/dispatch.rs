@@ -142,10 +142,13 @@ impl Emitter<'_> {
     fn round(&self, trigger: TriggerId, event: Option<EventId>, arms: &[Arm]) -> TokenStream {
         let runtime = &self.names.runtime;
         let mut transitions = arms.iter().map(|arm| self.plan.transition(arm.id));
-        // An arm that wants the whole event must find it where it was, so the `match` cannot take it.
-        let keeps_event = transitions
-            .clone()
-            .any(|it| it.defers() || it.whole.is_some());
+        // An arm that wants or borrows the event must find it where it was, so the `match` cannot take it.
+        let keeps_event = transitions.clone().any(|it| {
+            it.defers()
+                || it.whole.is_some()
+                || self.is_guarded_once(it)
+                || !self.guard_lets(it).is_empty()
+        });
         let binds_payload = !keeps_event && transitions.any(|it| it.payload.is_some());
         let locals = self.guard_locals(arms.iter().map(|arm| arm.id));
         let ignored = quote!(#runtime::Outcome::Ignored);

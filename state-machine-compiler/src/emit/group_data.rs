@@ -157,6 +157,16 @@ impl Emitter<'_> {
         functions
     }
 
+    /// A closure that leaves data with exactly the groups that are active.
+    pub fn match_data(&self) -> TokenStream {
+        let drops = self.names.data.keys().map(|&group| {
+            let (id, field) = (self.id(group), Self::data_field(group));
+            quote!(if !__sm::is_in(machine, #id) { machine.#field = ::core::option::Option::None; })
+        });
+        let fill = (!self.names.data.is_empty()).then(|| quote!(__fill_data(machine);));
+        quote!(|machine| { #(#drops)* #fill })
+    }
+
     /// A group's data as a target writes it, with defaults for what that leaves out.
     pub fn data_value(&self, group: StateId, value: &Value, setting: Setting) -> TokenStream {
         let data = &self.tree[group].data;

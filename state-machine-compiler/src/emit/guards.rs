@@ -19,7 +19,7 @@ pub fn distinct<'n>(names: impl Iterator<Item = &'n Ident>) -> Vec<&'n Ident> {
     by_word.into_values().collect()
 }
 
-fn reads_after_guard(rule: &Rule, name: &Ident) -> bool {
+pub fn reads_after_guard(rule: &Rule, name: &Ident) -> bool {
     is_among(name, &rule.later_names)
         || rule
             .attempt
@@ -68,7 +68,8 @@ impl<'a> Emitter<'a> {
         let pattern = match (whole, payload.map(|payload| self.pattern(payload))) {
             (Some(whole), Some(payload)) => quote!(#whole @ #payload),
             (Some(whole), None) => quote!(#whole),
-            (None, payload) => payload?,
+            // What stays unbound stays in the event, where the guard's `let`s may have borrowed it.
+            (None, _) => self.pattern_with(payload?, &|part| part.bindings.iter().any(is_read)),
         };
         Some(quote!(let #pattern = (#event) else { __sm::changed_since_it_matched() };))
     }
@@ -79,7 +80,11 @@ impl<'a> Emitter<'a> {
     }
 
     fn plain_test(&self, transition: &'a Transition) -> Option<TokenStream> {
-        let mut test = self.source_and_guard(transition, true);
+        let mut test = if self.is_guarded_once(transition) {
+            Some(self.noted_guard(transition, self.call_passes(transition)))
+        } else {
+            self.source_and_guard(transition, true)
+        };
         if let Some(memo) = self.memo(transition) {
             test = Some(
                 quote!((match #memo { ::core::option::Option::Some(known) => known, _ => *#memo.insert(#test) })),
@@ -157,7 +162,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// What the guard binds and later code reads. The rest may borrow the context or the state.
-    fn guard_lets(&self, transition: &Transition) -> Vec<&'a Ident> {
+    pub fn guard_lets(&self, transition: &Transition) -> Vec<&'a Ident> {
         let rule = &self.model.rules[transition.rule];
         let bindings = rule
             .guard

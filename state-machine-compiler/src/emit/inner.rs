@@ -7,8 +7,8 @@ use super::emitter::Emitter;
 use super::names::{number, numbered, respanned, shown_at};
 use crate::index::StateId;
 use crate::mistake::Place;
-use crate::model::Code;
-use crate::syntax::Moment;
+use crate::model::{Code, Effect, Rule, Target};
+use crate::syntax::{ClaimKind, Moment};
 use crate::transition::Trigger;
 
 impl Emitter<'_> {
@@ -27,6 +27,9 @@ impl Emitter<'_> {
 
     /// The place that a state lends its machine as the context.
     pub fn lent_context(&self, holder: StateId) -> TokenStream {
+        if self.model.lent_group_data(holder).is_some() {
+            return quote!(__UNKNOWN);
+        }
         let span = shown_at(&self.tree[holder].ident);
         let own = respanned(
             &self.calls.context,
@@ -35,7 +38,9 @@ impl Emitter<'_> {
         let lent = self.tree[holder]
             .inner
             .as_ref()
-            .and_then(|inner| inner.context.as_ref());
+            .and_then(|inner| inner.context.as_ref())
+            // The name alone is a `&mut` already.
+            .filter(|lent| self.calls.context != lent.to_string());
         lent.map_or_else(
             || quote_spanned!(span=> *#own),
             |lent| quote_spanned!(span=> (#lent)),
@@ -96,7 +101,7 @@ impl Emitter<'_> {
             .map(number);
         let carries_on = match (moment, resumable) {
             (Moment::Update, _) => {
-                return self.command(holder, &quote!(__sm::Order::Update(dt)));
+                return self.command(holder, &quote!(__sm::Order::Pass(dt)));
             }
             (Moment::Enter, Some(stage)) => {
                 quote!(machine.stages[#stage].take_resumed() || queue.carries_on)
@@ -208,6 +213,25 @@ impl Emitter<'_> {
         holders.filter(|&holder| triggers.contains(&Trigger::Done(holder)))
     }
 
+    /// Whether the table leaves a state's machine to itself, and a claim counts on its `done` all the same.
+    fn is_trusted_alone(&self, holder: StateId) -> bool {
+        let model = self.model;
+        let forwards = |rule: &Rule| {
+            let mut sources = rule.sources.iter().map(|&it| model.patterns[it].state);
+            matches!(rule.effect, Effect::Forward(_)) && sources.any(|it| it == Some(holder))
+        };
+        let mut targets =
+            (model.rules.iter().flat_map(Rule::targets)).chain(model.initials.iter().flatten());
+        let gives_machine =
+            |target: &Target| target.state == holder && target.value.fields.is_some();
+        let mut patterns = model.patterns.iter().filter(|it| it.state == Some(holder));
+        let mut claims = model.claims.iter();
+        claims.any(|claim| matches!(claim.kind, ClaimKind::AlwaysReachable(_)))
+            && !model.rules.iter().any(forwards)
+            && !targets.any(gives_machine)
+            && !patterns.any(|pattern| pattern.parts.iter().any(|part| part.is_read))
+    }
+
     /// Asserts that the machines with a `done` rule can finish. If a machine's type is generic,
     /// rustc can tell only once the parameters are known.
     pub fn finish_assertions(&self, of_generics: bool) -> TokenStream {
@@ -223,13 +247,21 @@ impl Emitter<'_> {
             );
             let held = self.held_type(holder);
             let span = Span::call_site().located_at(place.start);
-            let assertion = quote_spanned!(span=> ::core::assert!(__sm::rows::can_finish(#held::HELD_CHART), "{}", #message));
+            let mut assertion = quote_spanned!(span=> ::core::assert!(__sm::rows::can_finish(#held::HELD_CHART), "{}", #message););
+            if self.is_trusted_alone(holder) {
+                let message = format!(
+                    "`{0}` is never `done`, which `always reachable` counts on: `{1}` needs an event to finish, and is sent none\n\
+                     pass its events on, as in `{0} + Event => forward`",
+                    node.name, inner.text
+                );
+                assertion.extend(quote_spanned!(span=> ::core::assert!(!#held::HELD_NEEDS_EVENTS, "{}", #message);));
+            }
             let is_generic = self.names.machine.parameters.are_in(&inner.ty);
             (is_generic == of_generics).then(|| {
                 if is_generic {
                     quote!(const { #assertion };)
                 } else {
-                    quote!(const _: () = #assertion;)
+                    quote!(const _: () = { #assertion };)
                 }
             })
         });

@@ -25,7 +25,7 @@ impl Emitter<'_> {
         self.is_conditional(transition) || transition.may_be_skipped
     }
 
-    fn number_of(&self, transition: &Transition) -> Literal {
+    pub fn number_of(&self, transition: &Transition) -> Literal {
         let position = self.plan.table.transitions.element_offset(transition);
         number(position.expect("every transition is in the plan"))
     }

@@ -8,7 +8,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::emitter::{Arm, Emitter};
-use super::guards::distinct;
+use super::guards::{distinct, reads_after_guard};
 use super::names::{number, numbered, respanned, shown_at};
 use super::scope::is_among;
 use crate::index::{EventId, StateId, TransitionId};
@@ -154,7 +154,12 @@ impl Emitter<'_> {
     }
 
     fn binds_event(&self, id: TransitionId) -> bool {
-        !self.scope(self.plan.transition(id)).outer.is_empty()
+        let transition = self.plan.transition(id);
+        let rule = &self.model.rules[transition.rule];
+        let mut names = self.scope(transition).outer.into_iter();
+        // If nothing is taken from the event, what the guard's `let`s borrow from it stays valid.
+        let lends = !self.guard_lets(transition).is_empty();
+        names.any(|name| !lends || reads_after_guard(rule, name))
     }
 
     fn bind_payload(&self, id: TransitionId) -> Option<TokenStream> {

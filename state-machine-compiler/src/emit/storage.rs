@@ -14,6 +14,7 @@ use crate::limits;
 use crate::model::Effect;
 use crate::syntax::Moment;
 use crate::tree::{ROOT, ROOT_REGION};
+use crate::unprompted::needs_events_to_finish;
 
 impl Emitter<'_> {
     pub fn storage(&self, candidates: &TokenStream) -> TokenStream {
@@ -59,6 +60,11 @@ impl Emitter<'_> {
             self.names.deferred.to_token_stream()
         };
         let inner = self.inner_storage();
+        let needs_events = needs_events_to_finish(self.plan).then(|| {
+            quote!(
+                const NEEDS_EVENTS: bool = true;
+            )
+        });
         let inspect = self.inspect_storage();
         let target_name = &target.name;
         let items = quote! {
@@ -69,7 +75,7 @@ impl Emitter<'_> {
             type Variants = [::core::option::Option<#id>; #region_count];
             type Vars = #vars;
             type Deferred = #deferred;
-            #constants #candidates
+            #constants #candidates #needs_events
 
             #[inline]
             fn fresh() -> Self { Self::unstarted() }

@@ -151,10 +151,12 @@ impl<'a> Emitter<'a> {
             quote!(let mut #owner = #name; let #name = &mut #owner;)
         });
         let [id, variant] = [self.id(fallback), self.variant(fallback)];
+        let left = self.id(state);
+        let match_data = self.match_data();
         let place = self.lend_region(state);
         let data = self.lend_data(scope, &rule.later_names);
         quote!({
-            let mut moving = __sm::timers::Moving { machine: &mut *machine, fallback: #id, timers: #timers };
+            let mut moving = __sm::Moving { machine: &mut *machine, left: #left, fallback: #id, timers: #timers, match_data: #match_data };
             let machine = &mut *moving.machine;
             let #pattern = ::core::mem::replace(#place, #variant) else { __sm::changed_since_it_matched() };
             #(#rebind)* #data #code

@@ -1,7 +1,6 @@
 //! `move field` in a target's values, and the `fallback` states that make it possible.
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::format_ident;
 
 use super::patterns::Named;
 use super::resolver::Resolver;
@@ -81,7 +80,12 @@ impl Resolver<'_> {
         for code in values.filter(|code| code.names.contains("move")) {
             let tokens: Vec<TokenTree> = code.tokens.clone().into_iter().collect();
             code.tokens = rewritten(&tokens, in_macros, &mut |name| {
-                let local = |span| format_ident!("moved_{}", name, span = span);
+                // Only its hygiene sets it apart, so that `{ move name }` is a field's shorthand.
+                let local = |span| {
+                    let mut local = name.clone();
+                    local.set_span(span);
+                    local
+                };
                 if moves.iter().all(|known| known.field != *name) {
                     if !self.can_move(name, sources) {
                         return self.stand_in(name);

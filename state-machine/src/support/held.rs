@@ -3,7 +3,9 @@
 //! `Machine` and `Drive` build on these traits, so that a generic table can hold any machine. Their
 //! items begin with `held`, to stay clear of the names in a user's own bounds.
 
+use core::cmp::Ordering;
 use core::future::{Ready, ready};
+use core::hash::{Hash, Hasher};
 use core::time::Duration;
 
 use super::engine::Engine;
@@ -17,19 +19,48 @@ use crate::Chart;
 use crate::inspect::__support::{Explanation, Probe, Subject, Survey};
 
 /// What the outer machine remembers of an inner one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub enum Stage {
     Running,
-    /// `resume` has brought it back, and its entry hooks are still to run.
+    /// `resume` has brought it back, and its entry hooks are still to run. If that call never ends,
+    /// they never do, and so this compares and is saved as `Running`.
     Resumed,
     /// Its `done` has come.
     Done,
 }
 
+impl PartialEq for Stage {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_done() == other.is_done()
+    }
+}
+
+impl PartialOrd for Stage {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Stage {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.is_done().cmp(&other.is_done())
+    }
+}
+
+impl Hash for Stage {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.is_done().hash(hasher);
+    }
+}
+
 impl Stage {
+    fn is_done(self) -> bool {
+        matches!(self, Self::Done)
+    }
+
     /// Whether the machine has just been resumed. It is running from here on.
     pub fn take_resumed(&mut self) -> bool {
-        let is_resumed = *self == Self::Resumed;
+        let is_resumed = matches!(self, Self::Resumed);
         if is_resumed {
             *self = Self::Running;
         }
@@ -53,6 +84,7 @@ pub trait Holdable: Sized {
     type HeldStyle;
 
     const HELD_CHART: Chart<'static>;
+    const HELD_NEEDS_EVENTS: bool;
 
     fn held_unstarted() -> Self;
     fn held_is_finished(machine: &Self) -> bool;
@@ -67,6 +99,7 @@ impl<M: Storage> Holdable for M {
     type HeldStyle = M::Style;
 
     const HELD_CHART: Chart<'static> = M::DESCRIPTION;
+    const HELD_NEEDS_EVENTS: bool = M::NEEDS_EVENTS;
 
     #[inline]
     fn held_unstarted() -> M {

@@ -12,6 +12,7 @@ pub mod debug;
 mod defmt_ids;
 mod engine;
 mod failure;
+mod fallback;
 mod generated;
 mod handles;
 pub mod held;
@@ -42,6 +43,7 @@ pub use crate::{__defmt_ids as defmt_ids, __step as step, __with_serde as with_s
 pub(crate) use changes::fired;
 pub use engine::Engine;
 pub use failure::{CannotFail, Failure, MayFail};
+pub use fallback::Moving;
 pub(crate) use generated::Generated;
 pub use handles::{Anywhere, CanFollow, Guarded, Handles, Landing, Proven, Same, is_at, marked};
 pub(crate) use observer::{Listener, Watcher};

@@ -40,9 +40,10 @@ pub enum Order<Event> {
     Stop,
     Pause,
     Resume,
-    /// Do what needs no time.
+    /// Do what needs no time, which includes the timers that are due.
     Wake,
-    Update(Duration),
+    /// Let this much time go by. It ends at the next deadline or before.
+    Pass(Duration),
     Send(Event),
 }
 
@@ -65,13 +66,15 @@ pub struct Queue<'e, M: Events<'e>, F = CannotFail> {
     /// How many `forward` rules of this round found an inner machine with nothing to do.
     pub idle_forwards: usize,
     pub inner_ran: bool,
+    /// Changes whenever a rule runs, here or in an inner machine.
+    pub rounds_run: u32,
     /// An inner machine was cut off, or `defer` had no room.
     pub has_dropped_work: bool,
     /// The hooks that run are those of a pause or a resume, which must leave the machine as it is.
     pub carries_on: bool,
     /// The deferred events that have not been sent since the state changed.
     due: Range<usize>,
-    /// The event of this round is the deferred one that stood before those.
+    /// The event of this round is a deferred one, taken from just before `due`.
     pub(crate) is_resending: bool,
     pub failure: F,
     failed: M::Failed,
@@ -94,6 +97,7 @@ impl<'e, M: Events<'e>, F: Failure> Queue<'e, M, F> {
             verdict: Verdict::Ignored,
             idle_forwards: 0,
             inner_ran: false,
+            rounds_run: 0,
             has_dropped_work: false,
             carries_on: false,
             due: 0..0,
@@ -214,7 +218,10 @@ impl<'e, M: Events<'e>, F: Failure> Queue<'e, M, F> {
         if self.failure.absorb(failure) {
             self.failed.as_mut()[self.commanded] = Some(());
         }
-        self.inner_ran |= verdict == Verdict::Ran;
+        if verdict == Verdict::Ran {
+            self.inner_ran = true;
+            self.count_round();
+        }
         self.has_dropped_work |= verdict == Verdict::CutOff;
         if is_forward && verdict < Verdict::Ran {
             self.idle_forwards += 1;
@@ -222,10 +229,16 @@ impl<'e, M: Events<'e>, F: Failure> Queue<'e, M, F> {
         }
     }
 
-    /// Whether the rule with this `try` has failed in this call.
+    #[inline]
+    pub(super) fn count_round(&mut self) {
+        self.rounds_run = self.rounds_run.wrapping_add(1);
+    }
+
+    /// Whether the rule with this `try` is to fail without running it, having failed in this call.
+    /// A deferred event stands for a call of its own, so one that fails does not doom the others.
     #[inline]
     pub fn has_failed(&mut self, attempt: usize) -> bool {
-        self.failed.as_mut()[attempt].is_some()
+        !self.is_resending && self.failed.as_mut()[attempt].is_some()
     }
 
     /// Whether the `always` rule with this `try` is still to be tried in this call.

@@ -155,7 +155,12 @@ macro_rules! __step {
                         self.start()$($await)*
                     }
                     __sm::Order::Wake => self.advance(::core::option::Option::None)$($await)*,
-                    __sm::Order::Update(dt) => self.update(dt)$($await)*,
+                    __sm::Order::Pass(share) => {
+                        $crate::__trace!(self.queue, begin_update(share));
+                        self.ensure_started()$($await)*;
+                        self.pass(share)$($await)*;
+                        self.tally.outcome(&self.queue)
+                    }
                     __sm::Order::Send(event) => self.send(event)$($await)*,
                 };
                 __sm::Verdict::of(&outcome)
@@ -171,22 +176,20 @@ macro_rules! __step {
 
                 let mut left = dt.unwrap_or_default();
                 for deadlines_met in 0.. {
-                    if <$M as __sm::Storage>::HOLDS_MACHINES {
-                        <$Engine>::wake(self.machine, self.context, &mut self.queue)$($await)*;
-                        self.settle()$($await)*;
-                    }
+                    self.wake_inner()$($await)*;
                     let share = __sm::timers::next_running(self.machine).map_or(left, |next| next.min(left));
                     // Hooks get no empty shares, but they do hear of every update.
                     if !share.is_zero() || (dt == ::core::option::Option::Some(__sm::Duration::ZERO) && deadlines_met == 0) {
                         left = left.saturating_sub(share);
                         self.pass(share)$($await)*;
+                        self.wake_inner()$($await)*;
                     }
                     let due = __sm::timers::due(self.machine);
-                    let is_inner_due = <$M as __sm::Storage>::inner_deadline(self.machine) == ::core::option::Option::Some(__sm::Duration::ZERO);
+                    let is_inner_due = __sm::timers::is_inner_due(self.machine);
                     if due.is_none() && left.is_zero() && !is_inner_due {
                         break;
                     }
-                    // Else an inner machine that never rests would spend its limit once for each of ours.
+                    // An inner machine that was cut off would only be cut off again, at each of our deadlines.
                     if deadlines_met == $crate::limits::TIMERS_PER_UPDATE || (is_inner_due && self.queue.has_dropped_work) {
                         self.tally.cut_off();
                         break;
@@ -199,6 +202,26 @@ macro_rules! __step {
                     }
                 }
                 self.tally.outcome(&self.queue)
+            }
+
+            /// Lets the inner machines do what needs no time, until all rest. One may wait for what
+            /// another, or this machine, does to the context, and must see it at the same instant.
+            #[inline]
+            $($async)* fn wake_inner(&mut self) {
+                if !<$M as __sm::Storage>::HOLDS_MACHINES {
+                    return;
+                }
+                for _ in 0..=$crate::limits::ROUNDS_PER_STEP {
+                    let before = self.queue.rounds_run;
+                    // A start runs hooks, though no rule.
+                    let was_due = __sm::timers::is_inner_due(self.machine);
+                    <$Engine>::wake(self.machine, self.context, &mut self.queue)$($await)*;
+                    self.settle()$($await)*;
+                    if (self.queue.rounds_run == before && !was_due) || self.tally.is_cut_off(&self.queue) {
+                        return;
+                    }
+                }
+                self.queue.has_dropped_work = true;
             }
 
             /// Runs the exit hooks. What they queue was meant for the run that ends here.
@@ -233,6 +256,7 @@ macro_rules! __step {
                 }
             }
 
+            /// No timer fires here: the time must pass for all inner machines before one acts on it.
             #[inline]
             $($async)* fn pass(&mut self, share: __sm::Duration) {
                 __sm::timers::advance(self.machine, share);

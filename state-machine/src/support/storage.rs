@@ -38,6 +38,8 @@ pub trait Storage: Sized {
     const HAS_UPDATE_HOOKS: bool;
     const HAS_DELAY_EXPRESSIONS: bool;
     const HOLDS_MACHINES: bool = false;
+    /// It has a top-level `final` state, but gets there only if it is sent an event or a change.
+    const NEEDS_EVENTS: bool = false;
     /// Whether an event that no rule takes can have another outcome than `Ignored`.
     const HAS_VERDICTS: bool = false;
     /// Sorted [`rows`](super::rows): a firing, the first leaf that takes it and the one

@@ -39,14 +39,18 @@ impl<Id: Copy, O: Observer<Id>> Tally<Id, O> {
     #[inline]
     pub fn outcome<'e, M: Events<'e, Id = Id>, F>(&self, queue: &Queue<'e, M, F>) -> Outcome<Id> {
         let outcome = match self.outcome {
-            _ if (M::HOLDS_MACHINES || M::HAS_VERDICTS) && queue.has_dropped_work => {
-                Outcome::CutOff
-            }
+            _ if self.is_cut_off(queue) => Outcome::CutOff,
             Outcome::Ignored if M::HOLDS_MACHINES && queue.inner_ran => Outcome::Stayed,
             outcome => outcome,
         };
         crate::__trace!(queue, returns(&outcome));
         outcome
+    }
+
+    #[inline]
+    pub fn is_cut_off<'e, M: Events<'e>, F>(&self, queue: &Queue<'e, M, F>) -> bool {
+        matches!(self.outcome, Outcome::CutOff)
+            || ((M::HOLDS_MACHINES || M::HAS_VERDICTS) && queue.has_dropped_work)
     }
 
     pub fn cut_off(&mut self) {
@@ -126,6 +130,9 @@ impl<Id: Copy, O: Observer<Id>> Tally<Id, O> {
                 (so_far, _) => so_far,
             };
         });
+        if M::HOLDS_MACHINES && ran {
+            queue.count_round();
+        }
         ran
     }
 }

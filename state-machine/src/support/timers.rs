@@ -6,7 +6,7 @@ use core::ops::Range;
 use core::time::Duration;
 
 pub use super::rows::TimerRow;
-use super::storage::{Storage, described, is_in};
+use super::storage::{Storage, is_in};
 use crate::StateId;
 
 /// The slot's timer has fired, or no active state uses the slot.
@@ -108,36 +108,15 @@ pub fn next_deadline<M: Storage>(machine: &M) -> Option<Duration> {
 }
 
 #[inline]
+pub fn is_inner_due<M: Storage>(machine: &M) -> bool {
+    M::inner_deadline(machine) == Some(Duration::ZERO)
+}
+
+#[inline]
 pub fn earlier(one: Option<Duration>, other: Option<Duration>) -> Option<Duration> {
     match (one, other) {
         (Some(one), Some(other)) => Some(one.min(other)),
         _ => one.or(other),
-    }
-}
-
-/// Stands by while a rule moves a field out of its state, and the `fallback` state is in its place.
-/// If the rule never ends, that state stays, and so its time has to start.
-pub struct Moving<'a, M: Storage> {
-    pub machine: &'a mut M,
-    pub fallback: M::Id,
-    /// The slots of the timers in the fallback's region.
-    pub timers: Range<usize>,
-}
-
-impl<M: Storage> Drop for Moving<'_, M> {
-    fn drop(&mut self) {
-        let region = described::<M>(self.fallback).region();
-        M::timers_mut(self.machine)[self.timers.clone()].fill(IDLE);
-        for row in M::TIMERS {
-            if self.timers.contains(&row.slot) && is_in(self.machine, row.state) {
-                M::timers_mut(self.machine)[row.slot] = row.start;
-            }
-        }
-        for (clock, &state) in M::CLOCKS.iter().enumerate() {
-            if described::<M>(state).region() == region {
-                M::clocks_mut(self.machine)[clock] = 0;
-            }
-        }
     }
 }
 

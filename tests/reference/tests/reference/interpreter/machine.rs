@@ -101,6 +101,8 @@ pub struct Run<'a> {
     /// Whether an event was dropped for want of room.
     pub is_cut_off: bool,
     pub is_runaway: bool,
+    /// Those of held machines count too.
+    pub rounds_run: usize,
 }
 
 impl Machine {
@@ -141,6 +143,7 @@ impl<'a> Run<'a> {
             first_error: None,
             is_cut_off: false,
             is_runaway: false,
+            rounds_run: 0,
         }
     }
 

@@ -64,7 +64,10 @@ impl Run<'_> {
 
     fn resend(&mut self, position: usize) {
         let Kept { event, .. } = self.machine.kept.remove(position);
+        // A kept event gets its own `try`, whatever has failed before it.
+        let failed = std::mem::take(&mut self.failed);
         let answer = self.step(event);
+        self.failed.extend(failed);
         if answer == Answer::Deferred {
             self.machine.kept.insert(
                 position,
@@ -85,6 +88,7 @@ impl Run<'_> {
         if picks.is_empty() {
             otherwise
         } else if self.attempt(&mut picks) {
+            self.rounds_run += 1;
             self.take(&picks, trigger)
         } else {
             Answer::Failed

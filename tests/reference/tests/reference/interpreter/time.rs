@@ -10,7 +10,7 @@ impl Run<'_> {
         self.settle()?;
         if dt == 0 {
             self.wake_held_machines()?;
-            self.pass(0);
+            self.pass(0)?;
         }
         self.advance(dt)
     }
@@ -21,10 +21,10 @@ impl Run<'_> {
             let share = self.machine.deadline().map_or(left, |due| due.min(left));
             left -= share;
             if share > 0 {
-                self.pass(share);
+                self.pass(share)?;
+                // A held machine's timers go first.
+                self.wake_held_machines()?;
             }
-            self.settle()?;
-            // A held machine's timers go first.
             if self.machine.held_deadline() == Some(0) {
                 continue;
             }
@@ -40,17 +40,26 @@ impl Run<'_> {
         Err(Runaway)
     }
 
+    /// Goes round until nothing more happens at this instant.
     fn wake_held_machines(&mut self) -> Result<(), Runaway> {
-        for state in self.active_inside([ROOT]) {
-            self.with_held(state, |held| {
-                held.settle()?;
-                held.advance(0)
-            });
+        for _ in 0..ROUNDS {
+            let before = self.rounds_run;
+            let was_due = self.machine.held_deadline() == Some(0);
+            for state in self.active_inside([ROOT]) {
+                self.with_held(state, |held| {
+                    held.settle()?;
+                    held.advance(0)
+                });
+            }
+            self.settle()?;
+            if self.rounds_run == before && !was_due || self.is_cut_off {
+                return Ok(());
+            }
         }
-        self.settle()
+        Err(Runaway)
     }
 
-    fn pass(&mut self, time: u32) {
+    fn pass(&mut self, time: u32) -> Result<(), Runaway> {
         for (_, due) in &mut self.machine.timers {
             *due -= time;
         }
@@ -59,7 +68,8 @@ impl Run<'_> {
         }
         for state in self.active_inside([ROOT]) {
             self.run_hooks(Moment::Update, state, time);
-            self.with_held(state, |held| held.update(time));
+            self.with_held(state, |held| held.pass(time));
         }
+        self.settle()
     }
 }

@@ -1,0 +1,93 @@
+//! States that hold a machine, and the rules that `forward` to it.
+
+use std::collections::BTreeMap;
+
+use super::facts::Facts;
+use crate::index::{RuleId, TransitionId};
+use crate::mistake::{Mistakes, ON_LINE, Subject};
+use crate::model::{Effect, Refutability};
+
+/// `with` is read by `explain` too, which cannot lend out a part of the machine.
+pub fn lends_group_data(facts: &Facts, mistakes: &mut Mistakes) {
+    let Facts { model, tree, .. } = *facts;
+    for (name, group) in tree.holders().filter_map(|it| model.lent_group_data(it)) {
+        let group = &tree[group].name;
+        let problem = format!("`with` sees only the context, and `{name}` is data of `{group}`");
+        mistakes.add(
+            &name,
+            problem,
+            "keep what the inner machine needs in the context",
+        );
+    }
+}
+
+/// A rule runs once for an event, however many regions pick it.
+pub fn forward_to_several(facts: &Facts, mistakes: &mut Mistakes) {
+    let Facts { model, tree, .. } = *facts;
+    for rule in model
+        .rules
+        .iter()
+        .filter(|rule| matches!(rule.effect, Effect::Forward(_)))
+    {
+        let sources = rule
+            .sources
+            .iter()
+            .filter_map(|&it| model.patterns[it].state);
+        let mut pairs = sources
+            .clone()
+            .flat_map(|one| sources.clone().map(move |other| [one, other]));
+        if let Some(pair) = pairs.find(|&[one, other]| tree.are_orthogonal(one, other)) {
+            let [one, other] = pair.map(|state| &tree[state].name);
+            let problem = format!(
+                "`{one}` and `{other}` can be active together, and one rule forwards to only one machine"
+            );
+            mistakes.add(
+                rule.head,
+                problem,
+                "write a rule for each, so that both get the event",
+            );
+        }
+    }
+}
+
+/// A `forward` is a rule that fires, even if the inner machine then ignores the event.
+pub fn preempted_defer(facts: &Facts, mistakes: &mut Mistakes) {
+    let Facts {
+        plan, model, tree, ..
+    } = *facts;
+    let trust = plan.trusting(Refutability::Binding);
+    let mut found: BTreeMap<RuleId, TransitionId> = BTreeMap::new();
+    for ids in plan.table.on.iter().filter(|_| tree.has_regions()) {
+        let forwards = ids.iter().filter(|&&id| {
+            let transition = plan.transition(id);
+            matches!(model.rules[transition.rule].effect, Effect::Forward(_))
+                && !trust.is_conditional(transition)
+                && !plan.presumed.live[id].is_empty()
+        });
+        for &forward in forwards {
+            let beside = tree.leaves_beside(plan.transition(forward).from);
+            for &id in ids {
+                let transition = plan.transition(id);
+                if transition.defers() && plan.presumed.live[id].meets(&beside) {
+                    found.entry(transition.rule).or_insert(forward);
+                }
+            }
+        }
+    }
+    for (id, forward) in found {
+        let forward = plan.transition(forward);
+        let holder = &tree[forward.from].name;
+        let problem = format!(
+            "while `{holder}` is active this defers nothing: `{}`{ON_LINE} takes the event, even if its machine ignores it",
+            model.outline(forward.rule)
+        );
+        let help = format!(
+            "forward only the events that the machine in `{holder}` needs, or give that rule a guard"
+        );
+        mistakes
+            .add(model.rules[id].head, problem, help)
+            .related_to(model.rules[forward.rule].head)
+            .about(Subject::Rule(id))
+            .about(Subject::Rule(forward.rule));
+    }
+}
