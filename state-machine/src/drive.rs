@@ -4,7 +4,7 @@ use core::time::Duration;
 
 use crate::support::candidates::Answer;
 use crate::support::held::Held;
-use crate::support::{CannotFail, Engine, Listener, Run, Step, Watcher};
+use crate::support::{CannotFail, Engine, Listener, Run, Step};
 use crate::{Machine, Outcome, Refusal, StateChange, Watched};
 
 /// Runs a [`Machine`] whose context is a `C`. One without a `context` line takes `&mut ()`.
@@ -65,11 +65,7 @@ pub trait Drive<C: ?Sized = ()>:
         context: &'a mut C,
         watcher: F,
     ) -> Watched<'a, Self, C, F> {
-        Watched {
-            machine: self,
-            context,
-            watcher: Watcher::new(watcher),
-        }
+        Watched::new(self, context, watcher)
     }
 
     /// Runs the initial state's entry hooks, unless they have run. The other methods do this first.

@@ -5,7 +5,7 @@ use core::time::Duration;
 use crate::outcome::Attempt;
 use crate::support::candidates::Answer;
 use crate::support::held::Held;
-use crate::support::{Call, Engine, Failure, Observer, Step, To, Unobserved, Watcher, id_named};
+use crate::support::{Call, Engine, Failure, Observer, Step, To, Unobserved, id_named};
 use crate::{AnyMachine, Outcome, StateChange, Watched};
 
 /// Runs any machine that is not `async`: also one that can fail, has a lifetime parameter, or takes
@@ -159,11 +159,7 @@ pub trait TryDrive<'e, C: ?Sized = ()>:AnyMachine
         context: &'a mut C,
         watcher: F,
     ) -> Watched<'a, Self, C, F> {
-        Watched {
-            machine: self,
-            context,
-            watcher: Watcher::new(watcher),
-        }
+        Watched::new(self, context, watcher)
     }
 
     /// A call that fails has an outcome too, which a controller needs.

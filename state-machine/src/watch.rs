@@ -16,6 +16,16 @@ pub struct Watched<'a, M, C: ?Sized, F> {
     pub(crate) watcher: Watcher<F>,
 }
 
+impl<'a, M, C: ?Sized, F> Watched<'a, M, C, F> {
+    pub(crate) fn new(machine: &'a mut M, context: &'a mut C, watcher: F) -> Self {
+        Self {
+            machine,
+            context,
+            watcher: Watcher::new(watcher),
+        }
+    }
+}
+
 #[cfg(feature = "inspect")]
 impl<M, C: ?Sized, F> Watched<'_, M, C, F> {
     /// Also records the call. This way suits generic code, and a machine that must stay plain data.

@@ -1,8 +1,12 @@
 //! A description of a machine's states and rules, for tools and diagrams.
 
+mod kinds;
+pub(crate) mod packed;
+
 use core::fmt;
 
-use crate::support::{NONE, RuleRow, Rules, StateRow};
+pub use kinds::{Effect, Entry, Kind};
+use packed::{NONE, RuleRow, Rules, StateRow};
 
 /// The states and rules of a machine, as its table gives them.
 ///
@@ -171,54 +175,6 @@ impl fmt::Debug for State<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
     }
-}
-
-/// How a state was declared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Kind {
-    /// A state with nothing inside it.
-    Leaf,
-    /// A leaf that finishes the group around it, or the machine.
-    Final,
-    /// One of its children is active at a time.
-    Group,
-    /// All its children are active at once.
-    Parallel,
-}
-
-/// How a target is entered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Entry {
-    /// The state itself, and then its initial state if it is a group.
-    Direct,
-    /// `history G`
-    History,
-    /// `deep history G`
-    DeepHistory,
-    /// `resume G`
-    Resume,
-}
-
-/// What a rule does to the state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Effect {
-    /// Goes to its [`targets`](Rule::targets).
-    Go,
-    /// Goes to its targets, and leaves its source group on the way.
-    Reenter,
-    /// Runs its action alone.
-    Stay,
-    /// Nothing.
-    Ignore,
-    /// Nothing, and `send` says so.
-    Reject,
-    /// Keeps the event for a later state.
-    Defer,
-    /// Runs its action, and sends an event to the inner machine.
-    Forward,
 }
 
 /// A rule of a [`Chart`].

@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use super::format;
 use super::output::Output;
+use crate::chart::packed::Rules;
 use crate::chart::{Chart, Effect, Entry, Kind, Rule, State};
-use crate::support::Rules;
 
 /// Writes the chart after those of its inner machines, unless it is in the trace, and gives its id.
 pub(super) fn write(chart: Chart<'_>, output: &Output) -> usize {

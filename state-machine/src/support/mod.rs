@@ -51,7 +51,6 @@ pub use observer::{Observer, Unobserved};
 pub use picks::Picks;
 pub use queue::{Command, Order, Queue, Verdict};
 pub use report::Report;
-pub(crate) use rows::{NONE, RuleRow, Rules, StateRow};
 pub use run::Call;
 pub(crate) use run::{Run, To, id_named};
 pub use search::{Digit0, Digit1, Digit2, Digit3, NoRule, Numbered, Search, Split};

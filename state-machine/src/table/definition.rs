@@ -6,7 +6,8 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::fmt::Display;
 
-use super::{TableState, Warning, warning};
+use super::state::TableState;
+use super::warning::Warning;
 use crate::UnknownState;
 use crate::controller::Settings;
 use crate::limits;
@@ -52,7 +53,7 @@ impl Definition {
             warnings: vec![],
             sorted,
         };
-        definition.warnings = warning::find(&definition);
+        definition.warnings = find_warnings(&definition);
         definition
     }
 
@@ -127,4 +128,44 @@ impl States {
             }
         })
     }
+}
+
+fn find_warnings(table: &Definition) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    if table.permits_all() {
+        return warnings;
+    }
+    for (rule, written) in (1..).zip(&table.rules) {
+        match *written {
+            None => warnings.push(Warning::SkippedRule { rule }),
+            Some(Rule { from, to }) if from == Some(to) && !table.allows_self_transitions => {
+                warnings.push(Warning::SelfTransition { rule });
+            }
+            Some(_) => {}
+        }
+    }
+    let reached = reached(table);
+    for (state, index) in table.states.in_order.iter().zip(0..) {
+        if !reached[usize::from(index)] {
+            let state = state.clone();
+            warnings.push(Warning::UnreachableState { state });
+        }
+        let mut targets = table.targets(Some(index)).chain(table.targets(None));
+        if targets.all(|to| to == index) {
+            let state = state.clone();
+            warnings.push(Warning::DeadEnd { state });
+        }
+    }
+    warnings
+}
+
+fn reached(table: &Definition) -> Vec<bool> {
+    let mut reached = vec![false; table.states.in_order.len()];
+    let mut waiting: Vec<u16> = table.targets(None).chain([table.initial]).collect();
+    while let Some(state) = waiting.pop() {
+        if !core::mem::replace(&mut reached[usize::from(state)], true) {
+            waiting.extend(table.targets(Some(state)));
+        }
+    }
+    reached
 }

@@ -5,9 +5,10 @@ use core::fmt;
 
 use super::Table;
 use crate::Diagram;
+use crate::chart::packed::{NONE, PlainRules, StateRow};
 use crate::chart::{Chart, Entry, Kind};
 use crate::diagram::Language;
-use crate::support::rows::{NONE, Rules, StateRow, chart};
+use crate::support::rows::chart;
 
 impl Table {
     /// The table as a Mermaid state diagram.
@@ -27,29 +28,12 @@ impl Table {
             .collect();
         let drawn = (table.rules.iter().flatten())
             .filter(|rule| table.allows_self_transitions || rule.from != Some(rule.to));
-        let mut links: Vec<[u8; 3]> = Vec::new();
-        let mut rows = Vec::new();
+        let mut rules = PlainRules::default();
         for rule in drawn {
-            let ends = rule
-                .from
-                .map(|from| (from, 0))
-                .into_iter()
-                .chain([(rule.to, 1)]);
-            links.extend(ends.map(|(state, role)| {
-                let [low, high] = state.to_le_bytes();
-                [low, high, role]
-            }));
-            // Each rule is a plain `Go` with no text, so all but the end of its links is zero.
-            rows.extend_from_slice(&links.len().to_le_bytes()[..3]);
-            rows.extend_from_slice(&[0; 12]);
+            rules.push(rule.from, rule.to);
         }
-        let rules = Rules {
-            rows: &rows,
-            links: links.as_flattened(),
-            text: "",
-        };
         let initial = [(table.initial, Entry::Direct)];
-        let rules = (!table.permits_all()).then_some(rules);
+        let rules = (!table.permits_all()).then(|| rules.packed());
         let allows_self = table.allows_self_transitions;
         read(chart("Table", &states, &initial, rules, allows_self))
     }

@@ -5,6 +5,7 @@ mod definition;
 mod draw;
 mod file;
 mod keys;
+mod name;
 mod read;
 mod state;
 mod warning;
@@ -16,7 +17,7 @@ pub use file::LoadError;
 pub use state::TableState;
 pub use warning::Warning;
 
-use crate::UnknownState;
+use crate::{Outcome, Refusal, UnknownState};
 use definition::Definition;
 
 /// A flat machine read from any serde format, for designers who should not recompile.
@@ -96,5 +97,46 @@ impl Table {
 
     fn index_of(&self, name: &str) -> Result<u16, UnknownState<TableState>> {
         self.0.states.index_of(name)
+    }
+}
+
+impl TableState {
+    /// Becomes the state with this name, if the table permits it.
+    ///
+    /// # Errors
+    ///
+    /// In this order: it is in that state and the table has no `allowSelfTransition`; the name is
+    /// unknown; no rule permits the change.
+    pub fn change_state_by_name(
+        &mut self,
+        table: &Table,
+        name: &str,
+    ) -> Result<Outcome<Self>, Refusal<Self>> {
+        if name == self.name() && !table.0.allows_self_transitions {
+            let state = self.clone();
+            return Err(Refusal::AlreadyThere { state });
+        }
+        let index = table.index_of(name)?;
+        let to = table.states()[usize::from(index)].clone();
+        if table.0.permits(table.0.states.find(self.name()), index) {
+            Ok(self.move_to(to))
+        } else {
+            let from = self.clone();
+            Err(Refusal::NotInTable { from, to })
+        }
+    }
+
+    /// Carries on under a reloaded table, or after loading a save. The state is kept if the table
+    /// has its name ([`Outcome::Stayed`]), and otherwise changes to the table's initial state.
+    pub fn adopt(&mut self, table: &Table) -> Outcome<Self> {
+        match table.0.states.find(self.name()) {
+            Some(_) => Outcome::Stayed,
+            None => self.move_to(table.initial()),
+        }
+    }
+
+    fn move_to(&mut self, to: Self) -> Outcome<Self> {
+        let from = core::mem::replace(self, to.clone());
+        Outcome::Changed { from, to }
     }
 }

@@ -9,11 +9,9 @@ use core::fmt;
 use serde::de::DeserializeSeed;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Table;
-use super::read::Name;
-use crate::{Outcome, Refusal};
+use super::name::Name;
 
-/// A state of a [`Table`], and all that an entity needs to keep to run one.
+/// A state of a [`Table`](super::Table), and all that an entity needs to keep to run one.
 ///
 /// It is the state's name, shared with the table. So it compares and saves as that name, outlives a
 /// reload of the table, and neither a clone nor a change allocates.
@@ -46,45 +44,6 @@ impl TableState {
     #[must_use]
     pub fn name(&self) -> &str {
         &self.0
-    }
-
-    /// Becomes the state with this name, if the table permits it.
-    ///
-    /// # Errors
-    ///
-    /// In this order: it is in that state and the table has no `allowSelfTransition`; the name is
-    /// unknown; no rule permits the change.
-    pub fn change_state_by_name(
-        &mut self,
-        table: &Table,
-        name: &str,
-    ) -> Result<Outcome<Self>, Refusal<Self>> {
-        if name == self.name() && !table.0.allows_self_transitions {
-            let state = self.clone();
-            return Err(Refusal::AlreadyThere { state });
-        }
-        let index = table.index_of(name)?;
-        let to = table.states()[usize::from(index)].clone();
-        if table.0.permits(table.0.states.find(self.name()), index) {
-            Ok(self.move_to(to))
-        } else {
-            let from = self.clone();
-            Err(Refusal::NotInTable { from, to })
-        }
-    }
-
-    /// Carries on under a reloaded table, or after loading a save. The state is kept if the table
-    /// has its name ([`Outcome::Stayed`]), and otherwise changes to the table's initial state.
-    pub fn adopt(&mut self, table: &Table) -> Outcome<Self> {
-        match table.0.states.find(self.name()) {
-            Some(_) => Outcome::Stayed,
-            None => self.move_to(table.initial()),
-        }
-    }
-
-    fn move_to(&mut self, to: Self) -> Outcome<Self> {
-        let from = core::mem::replace(self, to.clone());
-        Outcome::Changed { from, to }
     }
 }
 

@@ -1,11 +1,8 @@
 //! What is legal in a table but probably not meant.
 
-use alloc::vec;
-use alloc::vec::Vec;
 use core::fmt;
 
-use super::TableState;
-use super::definition::{Definition, Rule};
+use super::state::TableState;
 
 /// Something in a [`Table`](super::Table) that is legal but probably not meant.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,44 +46,4 @@ impl fmt::Display for Warning {
             Self::DeadEnd { state } => write!(f, "`{state}` is a dead end: no rule leaves it"),
         }
     }
-}
-
-pub(super) fn find(table: &Definition) -> Vec<Warning> {
-    let mut warnings = Vec::new();
-    if table.permits_all() {
-        return warnings;
-    }
-    for (rule, written) in (1..).zip(&table.rules) {
-        match *written {
-            None => warnings.push(Warning::SkippedRule { rule }),
-            Some(Rule { from, to }) if from == Some(to) && !table.allows_self_transitions => {
-                warnings.push(Warning::SelfTransition { rule });
-            }
-            Some(_) => {}
-        }
-    }
-    let reached = reached(table);
-    for (state, index) in table.states.in_order.iter().zip(0..) {
-        if !reached[usize::from(index)] {
-            let state = state.clone();
-            warnings.push(Warning::UnreachableState { state });
-        }
-        let mut targets = table.targets(Some(index)).chain(table.targets(None));
-        if targets.all(|to| to == index) {
-            let state = state.clone();
-            warnings.push(Warning::DeadEnd { state });
-        }
-    }
-    warnings
-}
-
-fn reached(table: &Definition) -> Vec<bool> {
-    let mut reached = vec![false; table.states.in_order.len()];
-    let mut waiting: Vec<u16> = table.targets(None).chain([table.initial]).collect();
-    while let Some(state) = waiting.pop() {
-        if !core::mem::replace(&mut reached[usize::from(state)], true) {
-            waiting.extend(table.targets(Some(state)));
-        }
-    }
-    reached
 }
