@@ -52,7 +52,7 @@ fn guard_may_hold_an_impl() {
         states { Shut, Open }
         events { Turn(Key) }
         transitions {
-            Shut + Turn(key) if { impl Key { fn fits(&self) -> bool { self.0 == 7 } } key.fits() } => Open do drop(key),
+            Shut + Turn(key) if { impl Key { fn fits(&self) -> bool { self.0 == 7 } } key.fits() } => Open do assert_eq!(key.0, 7),
             Open if { impl Key { const LOCKS: bool = true; } Key::LOCKS } => Shut,
             _ + _ => ignore,
         }

@@ -102,7 +102,7 @@ pub struct Run<'a> {
     pub is_cut_off: bool,
     pub is_runaway: bool,
     /// Those of held machines count too.
-    pub rounds_run: usize,
+    pub rounds_fired: usize,
 }
 
 impl Machine {
@@ -143,7 +143,7 @@ impl<'a> Run<'a> {
             first_error: None,
             is_cut_off: false,
             is_runaway: false,
-            rounds_run: 0,
+            rounds_fired: 0,
         }
     }
 

@@ -88,7 +88,7 @@ impl Run<'_> {
         if picks.is_empty() {
             otherwise
         } else if self.attempt(&mut picks) {
-            self.rounds_run += 1;
+            self.rounds_fired += 1;
             self.take(&picks, trigger)
         } else {
             Answer::Failed

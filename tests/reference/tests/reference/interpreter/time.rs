@@ -43,7 +43,7 @@ impl Run<'_> {
     /// Goes round until nothing more happens at this instant.
     fn wake_held_machines(&mut self) -> Result<(), Runaway> {
         for _ in 0..ROUNDS {
-            let before = self.rounds_run;
+            let before = self.rounds_fired;
             let was_due = self.machine.held_deadline() == Some(0);
             for state in self.active_inside([ROOT]) {
                 self.with_held(state, |held| {
@@ -52,7 +52,7 @@ impl Run<'_> {
                 });
             }
             self.settle()?;
-            if self.rounds_run == before && !was_due || self.is_cut_off {
+            if self.rounds_fired == before && !was_due || self.is_cut_off {
                 return Ok(());
             }
         }
