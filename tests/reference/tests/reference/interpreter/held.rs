@@ -18,7 +18,7 @@ impl Run<'_> {
         let result = call(&mut run).ok();
         self.is_runaway |= result.is_none() || run.is_runaway;
         self.is_cut_off |= run.is_cut_off;
-        self.rounds_fired += run.rounds_run;
+        self.rounds_fired += run.rounds_fired;
         self.first_error = self.first_error.or(run.first_error);
         self.facts.has_stayed |= run.facts.has_stayed || !run.facts.exited.is_empty();
         result
