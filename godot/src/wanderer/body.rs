@@ -32,7 +32,8 @@ impl Body {
         }
     }
 
-    pub fn warnings(&self, callback: ProcessCallback) -> Vec<String> {
+    /// `brushes_walls` tells whether its routes keep no distance from walls.
+    pub fn warnings(&self, callback: ProcessCallback, brushes_walls: bool) -> Vec<String> {
         let mut warnings = Vec::new();
         if let Self::Steered(body) = self {
             if body.get_motion_mode() == MotionMode::GROUNDED {
@@ -40,6 +41,10 @@ impl Body {
                     "its parent takes some walls for floors: set the parent's `motion_mode` to Floating"
                         .into(),
                 );
+            }
+            if brushes_walls {
+                warnings
+                    .push("its parent will catch on corners: set `body_radius` to its size".into());
             }
             if callback == ProcessCallback::Idle {
                 warnings.push(

@@ -400,7 +400,10 @@ impl NpcWanderer {
     /// What is legal, but probably not meant.
     fn doubts(&self) -> Vec<String> {
         let body = Body::of(&self.base());
-        let mut doubts = body.map_or(Vec::new(), |body| body.warnings(self.process_callback));
+        let brushes_walls = self.get_walls().is_some() && self.body_radius == 0.0;
+        let mut doubts = body.map_or(Vec::new(), |body| {
+            body.warnings(self.process_callback, brushes_walls)
+        });
         if let Ok(wander) = self.settings().build() {
             doubts.extend(wander.warnings().iter().map(ToString::to_string));
         }

@@ -58,6 +58,17 @@ func test_only_the_changes_in_its_rules_are_permitted() -> void:
 	expect(asked.map(machine.change_state), [false, false, true, true, true])
 
 
+func test_the_log_has_transitions_and_refusals() -> void:
+	var machine: NpcStateMachine = started(machine_of(["Idle", "Run"]))
+	complaints.printed.clear()
+	machine.change_state(&"Run")
+	machine.log_transitions = true
+	machine.change_state(&"Run")
+	machine.change_state(&"Idle")
+	var lines: Array[String] = ["%s: cannot change to `Run`: already in `Run`", "%s: Run -> Idle"]
+	expect(complaints.printed, lines.map(func(line: String) -> String: return line % machine.get_path()))
+
+
 func test_a_state_may_enter_again_if_that_is_allowed() -> void:
 	var machine: NpcStateMachine = machine_of(["Idle"])
 	machine.allow_self_transition = true

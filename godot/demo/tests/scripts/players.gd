@@ -123,6 +123,17 @@ func test_an_atlas_without_clips_gets_them_from_its_names() -> void:
 	expect(picture(player).region, Rect2(4, 0, 4, 4))
 
 
+func test_a_clip_may_span_the_files_of_a_multi_pack() -> void:
+	var pack: String = """{"frames": {"%s": {"frame": {"x": 0, "y": 0, "w": 4, "h": 4}}},
+		"meta": {"image": "%s", "related_multi_packs": ["%s"]}}"""
+	write("second.json", pack % ["run2", "../art/guard.png", "first.json"])
+	var player: NpcAnimPlayer = player_of(write("first.json", pack % ["run1", "../art/hero.png", "second.json"]))
+	player.play(&"run")
+	for image: String in ["res://art/hero.png", "res://art/guard.png"]:
+		expect(picture(player).atlas.resource_path, image)
+		player.advance(0.05)
+
+
 func test_phaser_animations_are_bound_to_the_sheet_and_can_hide_the_sprite() -> void:
 	var player: NpcAnimPlayer = player_of(write("strip.xml", STARLING))
 	player.phaser_animations = write("anims.json", """{"anims": [{"key": "vanish",

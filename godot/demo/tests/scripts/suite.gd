@@ -2,11 +2,15 @@
 extends Node2D
 
 
-## Every error and warning that Godot logs.
+## Every error and warning that Godot logs, and every line that it prints.
 class Complaints:
 	extends Logger
 
+	var printed: Array[String] = []
 	var _texts: Array[String] = []
+
+	func _log_message(message: String, _error: bool) -> void:
+		printed.append(message.strip_edges())
 
 	func _log_error(
 		_function: String, _file: String, _line: int, code: String, rationale: String,

@@ -226,6 +226,20 @@ func test_a_character_body_moves_by_the_time_given_to_advance() -> void:
 	expect_near(body.position, Vector2(50, 0))
 
 
+func test_a_character_body_that_will_move_badly_gets_a_warning() -> void:
+	var body: CharacterBody2D = CharacterBody2D.new()
+	var legs: NpcWanderer = legs_of(body)
+	expect_complaint("`motion_mode` to Floating")
+	body.motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
+	legs.walls = wall()
+	legs.notification(NOTIFICATION_READY)
+	expect_complaint("set `body_radius`")
+	legs.body_radius = 4.0
+	legs.process_callback = NpcWanderer.CALLBACK_IDLE
+	legs.notification(NOTIFICATION_READY)
+	expect_complaint("`process_callback` to Physics")
+
+
 func test_a_bad_setting_is_reported_once_and_it_stands_until_that_is_put_right() -> void:
 	var legs: NpcWanderer = legs_of(Node2D.new())
 	legs.speed = -1.0
@@ -240,8 +254,6 @@ func test_bad_input_is_an_error_that_names_the_cause() -> void:
 	expect_complaint("must be a Node2D")
 	legs_of(RigidBody2D.new()).advance(STEP)
 	expect_complaint("use a CharacterBody2D")
-	legs_of(CharacterBody2D.new())
-	expect_complaint("`motion_mode` to Floating")
 	var legs: NpcWanderer = legs_of(Node2D.new(), Vector2(-40, 8))
 	legs.go_to(Vector2(NAN, 0))
 	expect_complaint("`target`")
