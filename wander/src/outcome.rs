@@ -53,6 +53,15 @@ pub enum Event {
     },
 }
 
+impl Event {
+    /// For an engine plugin that ends an order itself.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn gave_up(position: [f32; 2], target: [f32; 2]) -> Self {
+        Self::GaveUp { position, target }
+    }
+}
+
 /// The sum of an update's events.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[expect(clippy::struct_excessive_bools, reason = "independent facts")]

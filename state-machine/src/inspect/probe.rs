@@ -49,7 +49,8 @@ impl Attached {
 impl Probe {
     /// For one call.
     #[inline]
-    pub(crate) fn new(tracer: Option<&Tracer>) -> Self {
+    #[must_use]
+    pub fn new(tracer: Option<&Tracer>) -> Self {
         Self(tracer.map(|tracer| Attached {
             log: tracer.take_log(),
             place: Place::Outermost(tracer.clone()),

@@ -51,7 +51,7 @@ impl<State, Id> To<State, Id> {
 
 /// The state with this name. A trace hears of a name that no state has.
 #[cfg_attr(not(feature = "inspect"), allow(unused_variables))]
-pub(crate) fn id_named<M: Holdable, Id: StateId>(
+pub fn id_named<M: Holdable, Id: StateId>(
     machine: &M,
     name: &str,
     observer: &mut impl Observer<Id>,
