@@ -1,11 +1,16 @@
 #!/usr/bin/env bash
-# The Bevy plugin and its meadow, in a headless App.
+# The Bevy plugin and its examples, in a headless App.
 set -euo pipefail
 source .ci/engines.sh
 cd bevy
 
 # Every command takes the whole workspace, so that all of them share one set of Bevy's features.
-cargo fmt --check -p bevy_npc -p bevy_meadow
-cargo clippy --locked --quiet --workspace --all-targets -- -D warnings
-cargo test --locked --quiet --workspace
-RUSTDOCFLAGS="-D warnings" cargo doc --locked --quiet --workspace --no-deps --lib
+shared=(--locked --quiet --workspace --features inspect,ui)
+cargo fmt --check -p bevy_npc -p bevy_meadow -p bevy_village
+cargo clippy "${shared[@]}" --all-targets -- -D warnings
+cargo test "${shared[@]}"
+RUSTDOCFLAGS="-D warnings" cargo doc "${shared[@]}" --no-deps --lib
+
+# The plugin with only its default features, on that same Bevy.
+cargo clippy --locked --quiet -p bevy_npc -p bevy_meadow --all-targets \
+  --features bevy/bevy_ui,bevy/bevy_world_serialization,bevy/serialize -- -D warnings

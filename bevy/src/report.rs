@@ -4,28 +4,33 @@ use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 use bevy::utils::Parallel;
 
-/// A component that keeps its events until they are reported.
+/// A component that keeps what has happened until it is reported.
 pub(crate) trait Outbox: Component<Mutability = Mutable> {
-    type Event: for<'a> EntityEvent<Trigger<'a>: Default>;
+    type Item: Send + 'static;
 
-    fn drain(&mut self, entity: Entity) -> impl Iterator<Item = Self::Event>;
+    fn drain(&mut self, entity: Entity) -> impl Iterator<Item = Self::Item>;
+
+    /// Triggers the item's event.
+    fn announce(world: &mut World, entity: Entity, item: Self::Item);
 }
 
+type Found<C> = Parallel<Vec<(Entity, <C as Outbox>::Item)>>;
+
 pub(crate) fn report<C: Outbox>(
-    mut outboxes: Query<(Entity, &mut C), Changed<C>>,
-    mut found: Local<Parallel<Vec<C::Event>>>,
+    mut outboxes: Query<(Entity, &mut C)>,
+    mut found: Local<Found<C>>,
     mut commands: Commands,
 ) {
     outboxes.par_iter_mut().for_each(|(entity, mut outbox)| {
-        for event in outbox.bypass_change_detection().drain(entity) {
-            found.borrow_local_mut().push(event);
+        for item in outbox.bypass_change_detection().drain(entity) {
+            found.borrow_local_mut().push((entity, item));
         }
     });
-    let events = by_entity(&mut found, EntityEvent::event_target);
-    if !events.is_empty() {
+    let items = by_entity(&mut found, |&(entity, _)| entity);
+    if !items.is_empty() {
         commands.queue(|world: &mut World| {
-            for event in events {
-                trigger(world, event);
+            for (entity, item) in items {
+                C::announce(world, entity, item);
             }
         });
     }

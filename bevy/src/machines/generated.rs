@@ -6,30 +6,49 @@ use std::ops::Deref;
 use std::time::Duration;
 
 use bevy::ecs::lifecycle::HookContext;
-use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleConfigs};
-use bevy::ecs::system::ScheduleSystem;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
-use state_machine::{Drive, Machine, Outcome, Refusal, StateId};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use state_machine::__private::{Call, To, id_named};
+use state_machine::{AnyMachine, Drive, Machine, Outcome, Refusal, StateId, TryDrive};
 
-use super::StateChanged;
 use super::children::{Shown, States};
-use crate::NpcSystems;
-use crate::plugin::ChosenSchedule;
+use super::events::StateCause;
+use super::journal::{self, Entry, SavedEntry};
+use super::scribe::Scribe;
 use crate::report::Outbox;
 
-/// A machine whose transitions reach observers as [`StateChanged<M>`], and which shows and hides
-/// the children that are named after its states. It needs a [`MachinePlugin<M>`].
+/// A machine that observers hear of, and which shows and hides the children that are named after
+/// its states. It needs a [`MachinePlugin<M>`](crate::MachinePlugin).
 ///
 /// It dereferences to the machine, for reading. For a machine with a `context`, each call has a
 /// twin that ends in `_with` and takes the context last.
-#[derive(Component, Clone, Debug)]
+///
+/// For scenes and for cloning entities, derive `TypePath`, `Serialize` and `Deserialize` on the
+/// machine, and call `app.register_type::<StateMachine<M>>()`.
+#[derive(Component, Reflect, Clone, Debug)]
 #[require(Shown<Self>)]
 #[component(on_add = check_plugin::<M>)]
+#[reflect(opaque, Component, Clone, Serialize, Deserialize)]
+#[reflect(where M: Clone + Serialize + DeserializeOwned)]
+#[type_path = "bevy_npc"]
 pub struct StateMachine<M: Machine + Send + Sync> {
-    machine: M,
-    has_told_start: bool,
-    transitions: Vec<(Option<M::Id>, M::Id)>,
+    pub(super) machine: M,
+    /// Until observers have been told of it.
+    pub(super) origin: Option<Origin>,
+    pub(super) journal: Vec<Entry<M::Id>>,
+    /// Whether it came from a scene, and has not been updated since.
+    pub(super) is_restored: bool,
+    /// With the entity that it was made for, since a clone needs its own.
+    #[cfg(feature = "inspect")]
+    pub(super) tracer: Option<(Entity, state_machine::inspect::Tracer)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Origin {
+    Spawn,
+    Load,
 }
 
 impl<M: Machine + Send + Sync> StateMachine<M> {
@@ -46,11 +65,10 @@ impl<M: Machine + Send + Sync> StateMachine<M> {
     where
         M: Drive<C>,
     {
-        let (machine, observer) = self.observed();
-        machine.send_observed(event, context, observer)
+        self.call(Call::Send(event), context)
     }
 
-    /// Lets time pass. [`MachinePlugin::automatic`] calls this for you.
+    /// Lets time pass. A plugin that is not [`manual`](crate::MachinePlugin::manual) does this.
     pub fn update(&mut self, dt: Duration) -> Outcome<M::Id>
     where
         M: Drive,
@@ -63,8 +81,7 @@ impl<M: Machine + Send + Sync> StateMachine<M> {
     where
         M: Drive<C>,
     {
-        let (machine, observer) = self.observed();
-        machine.update_observed(dt, context, observer)
+        self.call(Call::Update(dt), context)
     }
 
     /// Changes to a state, if a rule with no event permits it.
@@ -92,8 +109,8 @@ impl<M: Machine + Send + Sync> StateMachine<M> {
     where
         M: Drive<C>,
     {
-        let (machine, observer) = self.observed();
-        machine.change_state_observed(to, context, observer)
+        let (machine, scribe) = self.observed();
+        M::run_change(machine, To::State(to), context, scribe)
     }
 
     /// Changes to the group or state with this name, if a rule with no event permits it.
@@ -121,9 +138,10 @@ impl<M: Machine + Send + Sync> StateMachine<M> {
     where
         M: Drive<C>,
     {
-        let to = M::Id::from_name(name)?;
-        let (machine, observer) = self.observed();
-        machine.change_state_by_id_observed(to, context, observer)
+        let (machine, mut scribe) = self.watched(StateCause::Change);
+        let to = id_named(machine, name, &mut scribe)?;
+        let (machine, scribe) = self.observed();
+        M::run_change(machine, To::Id(to), context, scribe)
     }
 
     /// Runs the exit hooks and starts again, which is reported like the first start.
@@ -139,50 +157,180 @@ impl<M: Machine + Send + Sync> StateMachine<M> {
     where
         M: Drive<C>,
     {
-        self.has_told_start = true;
-        self.transitions.extend(entries(&M::unstarted()));
-        let (machine, observer) = self.observed();
-        machine.reset_observed(context, observer)
+        self.call(Call::Reset, context)
     }
 
     /// Lends the machine, to edit its state's data or to put a snapshot in its place. The children
-    /// follow the result. Observers hear nothing.
+    /// and markers follow the result. Observers hear nothing.
     pub fn edit<T>(&mut self, edit: impl FnOnce(&mut M) -> T) -> T {
         edit(&mut self.machine)
     }
 
-    fn observed(&mut self) -> (&mut M, impl FnMut(M::Id, M::Id)) {
-        self.tell_start();
-        let observer = |from, to| self.transitions.push((Some(from), to));
-        (&mut self.machine, observer)
+    pub(super) fn new(machine: M, origin: Origin) -> Self {
+        Self {
+            machine,
+            origin: Some(origin),
+            journal: Vec::new(),
+            is_restored: false,
+            #[cfg(feature = "inspect")]
+            tracer: None,
+        }
     }
 
-    fn tell_start(&mut self) {
-        if !std::mem::replace(&mut self.has_told_start, true) {
-            self.transitions.extend(entries(&self.machine));
+    pub(super) fn call<C: ?Sized>(
+        &mut self,
+        call: Call<M::Event>,
+        context: &mut C,
+    ) -> Outcome<M::Id>
+    where
+        M: Drive<C>,
+    {
+        let (machine, scribe) = self.observed_for(&call);
+        M::run_call(machine, call, context, scribe)
+    }
+
+    fn observed_for(&mut self, call: &Call<M::Event>) -> (&mut M, Scribe<'_, M::Id>) {
+        if !matches!(call, Call::Reset) {
+            return self.observed();
+        }
+        // The reset stands for the start in `StateChanged`, but it also exits the first states.
+        if self.origin.take() == Some(Origin::Spawn) {
+            self.tell_silent_start();
+        }
+        let fresh = M::unstarted();
+        (self.journal).extend(fresh.active().map(|leaf| Entry::Moved(None, leaf)));
+        self.watched(StateCause::Reset)
+    }
+
+    fn observed(&mut self) -> (&mut M, Scribe<'_, M::Id>) {
+        self.tell_origin();
+        self.watched(if self.machine.is_started() {
+            StateCause::Change
+        } else {
+            StateCause::Start
+        })
+    }
+
+    fn watched(&mut self, cause: StateCause) -> (&mut M, Scribe<'_, M::Id>) {
+        let scribe = Scribe {
+            journal: &mut self.journal,
+            cause,
+            #[cfg(feature = "inspect")]
+            tracer: self.tracer.as_ref().map(|(_, tracer)| tracer),
+        };
+        (&mut self.machine, scribe)
+    }
+
+    fn tell_origin(&mut self) {
+        let Some(origin) = self.origin.take() else {
+            return;
+        };
+        self.journal
+            .extend(self.machine.active().map(|leaf| match origin {
+                Origin::Spawn => Entry::Moved(None, leaf),
+                Origin::Load => Entry::Loaded(leaf),
+            }));
+        if origin == Origin::Spawn {
+            self.tell_silent_start();
+        }
+    }
+
+    /// A machine whose start does nothing counts as started, so no call reports its first states.
+    fn tell_silent_start(&mut self) {
+        if self.machine.is_started() {
+            let active = M::Id::ALL.iter().filter(|&&id| self.machine.is_in(id));
+            (self.journal).extend(active.map(|&id| Entry::Entered(id, StateCause::Start.into())));
         }
     }
 }
 
-fn entries<M: Machine>(machine: &M) -> impl Iterator<Item = (Option<M::Id>, M::Id)> {
-    machine.active().map(|leaf| (None, leaf))
+/// The calls of a machine with an `error` line. Without a `context`, pass `&mut ()`.
+#[allow(
+    clippy::missing_errors_doc,
+    reason = "each gives the first error of a `try`"
+)]
+impl<M, Id, Event> StateMachine<M>
+where
+    M: Machine<Id = Id, Event = Event> + AnyMachine<Id = Id> + Send + Sync,
+    Id: StateId,
+{
+    /// [`send_with`](Self::send_with), for a machine that can fail.
+    pub fn try_send_with<C: ?Sized>(
+        &mut self,
+        event: Event,
+        context: &mut C,
+    ) -> Result<Outcome<Id>, M::Error>
+    where
+        M: TryDrive<'static, C, Event = Event>,
+    {
+        self.try_call(Call::Send(event), context)
+    }
+
+    /// [`update_with`](Self::update_with), for a machine that can fail.
+    pub fn try_update_with<C: ?Sized>(
+        &mut self,
+        dt: Duration,
+        context: &mut C,
+    ) -> Result<Outcome<Id>, M::Error>
+    where
+        M: TryDrive<'static, C, Event = Event>,
+    {
+        self.try_call(Call::Update(dt), context)
+    }
+
+    /// [`change_state_with`](Self::change_state_with), for a machine that can fail.
+    pub fn try_change_state_with<C: ?Sized>(
+        &mut self,
+        to: <M as AnyMachine>::State,
+        context: &mut C,
+    ) -> Result<Result<Outcome<Id>, Refusal<Id>>, M::Error>
+    where
+        M: TryDrive<'static, C, Event = Event>,
+    {
+        let (machine, scribe) = self.observed();
+        let (attempt, result) = M::run_fallible_change(machine, To::State(to), context, scribe);
+        result.map(|()| attempt)
+    }
+
+    /// [`reset_with`](Self::reset_with), for a machine that can fail.
+    pub fn try_reset_with<C: ?Sized>(&mut self, context: &mut C) -> Result<Outcome<Id>, M::Error>
+    where
+        M: TryDrive<'static, C, Event = Event>,
+    {
+        self.try_call(Call::Reset, context)
+    }
+
+    pub(super) fn try_call<C: ?Sized>(
+        &mut self,
+        call: Call<Event>,
+        context: &mut C,
+    ) -> Result<Outcome<Id>, M::Error>
+    where
+        M: TryDrive<'static, C, Event = Event>,
+    {
+        let (machine, scribe) = self.observed_for(&call);
+        let (outcome, result) = M::run_fallible_call(machine, call, context, scribe);
+        result.map(|()| outcome)
+    }
 }
 
 /// A machine in its initial state, whose entry hooks run on its first call.
 impl<M: Machine + Send + Sync> Default for StateMachine<M> {
     fn default() -> Self {
-        M::unstarted().into()
+        Self::new(M::unstarted(), Origin::Spawn)
     }
 }
 
-/// A machine in any state, such as a loaded save.
+/// A machine in any state, such as a loaded save. Unless its entry hooks are still to run,
+/// observers hear that it was loaded, and not that it entered its states.
 impl<M: Machine + Send + Sync> From<M> for StateMachine<M> {
     fn from(machine: M) -> Self {
-        Self {
-            machine,
-            has_told_start: false,
-            transitions: Vec::new(),
-        }
+        let origin = if machine.is_started() {
+            Origin::Load
+        } else {
+            Origin::Spawn
+        };
+        Self::new(machine, origin)
     }
 }
 
@@ -195,14 +343,17 @@ impl<M: Machine + Send + Sync> Deref for StateMachine<M> {
 }
 
 impl<M: Machine + Send + Sync> Outbox for StateMachine<M> {
-    type Event = StateChanged<M>;
+    type Item = Entry<M::Id>;
 
-    fn drain(&mut self, entity: Entity) -> impl Iterator<Item = StateChanged<M>> {
+    fn drain(&mut self, _: Entity) -> impl Iterator<Item = Entry<M::Id>> {
         if self.machine.is_started() {
-            self.tell_start();
+            self.tell_origin();
         }
-        let transitions = self.transitions.drain(..);
-        transitions.map(move |(from, to)| StateChanged { entity, from, to })
+        self.journal.drain(..)
+    }
+
+    fn announce(world: &mut World, entity: Entity, entry: Entry<M::Id>) {
+        journal::announce::<M>(world, entity, entry);
     }
 }
 
@@ -223,71 +374,52 @@ impl<M: Machine + Send + Sync> States for StateMachine<M> {
     }
 }
 
-/// Runs every [`StateMachine<M>`]. Add one for each type of machine, after the
-/// [`NpcPlugin`](crate::NpcPlugin), whose schedule it shares.
-#[derive(Debug)]
-pub struct MachinePlugin<M> {
-    update: Option<fn() -> ScheduleConfigs<ScheduleSystem>>,
-    machine: PhantomData<fn() -> M>,
-}
-
-impl<M: Machine + Send + Sync> MachinePlugin<M> {
-    /// Updates the machines on each run. It is for a machine without a `context`.
-    #[must_use]
-    pub fn automatic() -> Self
-    where
-        M: Drive,
-    {
-        Self {
-            update: Some(|| update_machines::<M>.into_configs()),
-            machine: PhantomData,
-        }
-    }
-
-    /// Leaves the updates to a system of yours in [`NpcSystems::Machines`], which can lend a
-    /// context.
-    #[must_use]
-    pub fn manual() -> Self {
-        Self {
-            update: None,
-            machine: PhantomData,
-        }
-    }
-}
-
-impl<M: Machine + Send + Sync> Plugin for MachinePlugin<M> {
-    fn build(&self, app: &mut App) {
-        let chosen = app.world().get_resource::<ChosenSchedule>();
-        let schedule: InternedScheduleLabel =
-            chosen.expect("add `MachinePlugin` after `NpcPlugin`").0;
-        app.insert_resource(Known::<M>(PhantomData));
-        super::add_kind::<StateMachine<M>>(app, schedule);
-        if let Some(update) = self.update {
-            app.add_systems(schedule, update().in_set(NpcSystems::Machines));
-        }
-    }
-}
-
-fn update_machines<M: Drive + Send + Sync>(
-    mut machines: Query<(Entity, &mut StateMachine<M>)>,
-    time: Res<Time>,
-) {
-    machines.par_iter_mut().for_each(|(entity, mut machine)| {
-        if machine.update(time.delta()).is_cut_off() {
-            let name = M::CHART.name();
-            warn!("{entity}: an update of `{name}` met a limit and was cut off");
-        }
-    });
-}
-
 /// There is a plugin for `M`, or its lack has been logged.
 #[derive(Resource)]
-struct Known<M: 'static>(PhantomData<fn() -> M>);
+pub(super) struct Known<M: 'static>(pub PhantomData<fn() -> M>);
 
 fn check_plugin<M: Machine>(mut world: DeferredWorld<'_>, _: HookContext) {
     if !world.contains_resource::<Known<M>>() {
         let name = type_name::<M>();
         error!("nothing runs or reports `StateMachine<{name}>`: add a `MachinePlugin::<{name}>`");
         world.commands().insert_resource(Known::<M>(PhantomData));
+    }
+}
+
+/// `M` is the machine, or a reference to it.
+#[derive(Serialize, Deserialize)]
+struct Save<M> {
+    machine: M,
+    /// Whether observers have yet to hear of its start.
+    is_new: bool,
+    unreported: Vec<SavedEntry>,
+}
+
+impl<M: Machine + Serialize + Send + Sync> Serialize for StateMachine<M> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let save = Save {
+            machine: &self.machine,
+            is_new: self.origin == Some(Origin::Spawn),
+            unreported: self.journal.iter().filter_map(SavedEntry::of).collect(),
+        };
+        save.serialize(serializer)
+    }
+}
+
+impl<'de, M: Machine + Deserialize<'de> + Send + Sync> Deserialize<'de> for StateMachine<M> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let save = Save::<M>::deserialize(deserializer)?;
+        let rules: Vec<_> = M::CHART.rules().collect();
+        let restore = |entry: SavedEntry| entry.restore(|name| M::Id::from_name(name).ok(), &rules);
+        let origin = if save.is_new {
+            Origin::Spawn
+        } else {
+            Origin::Load
+        };
+        Ok(Self {
+            journal: save.unreported.into_iter().filter_map(restore).collect(),
+            is_restored: true,
+            ..Self::new(save.machine, origin)
+        })
     }
 }

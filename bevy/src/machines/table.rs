@@ -1,85 +1,70 @@
-//! A designer's table as an asset, and its state as a component.
+//! The state of a designer's table as a component.
 
-use std::ops::Deref;
-use std::sync::Arc;
-
-use bevy::asset::io::Reader;
-use bevy::asset::{AssetLoader, LoadContext};
 use bevy::prelude::*;
-use state_machine::{Outcome, Refusal, Table, TableState, limits};
+use serde::de::value::{Error, StrDeserializer};
+use serde::{Deserialize, Serialize};
+use state_machine::{Outcome, Refusal, Table, TableState};
 
-use super::StateChanged;
 use super::children::{Shown, States};
-use crate::definition::{Definition, Shared};
-use crate::files::{self, Fault, Syntax};
+use super::events::StateCause;
+use super::journal::{self, Entry, SavedEntry};
+use super::table_asset::TableAsset;
+use crate::definition::{self, Definition, Shared};
+use crate::readiness::Defined;
 use crate::report::Outbox;
 
-/// A [`Table`], from code or from a `.json`, `.ron` or `.toml` file of up to
-/// [`limits::FILE_BYTES`].
-#[derive(Asset, TypePath, Clone, Debug)]
-pub struct TableAsset(Arc<Table>);
-
-impl From<Table> for TableAsset {
-    fn from(table: Table) -> Self {
-        Self(Arc::new(table))
-    }
-}
-
-impl Deref for TableAsset {
-    type Target = Table;
-
-    fn deref(&self) -> &Table {
-        &self.0
-    }
-}
-
-impl Shared for TableAsset {
-    fn is_clone_of(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-#[derive(TypePath)]
-pub(super) struct TableLoader;
-
-impl AssetLoader for TableLoader {
-    type Asset = TableAsset;
-    type Settings = ();
-    type Error = Fault;
-
-    async fn load(
-        &self,
-        reader: &mut dyn Reader,
-        (): &(),
-        context: &mut LoadContext<'_>,
-    ) -> Result<TableAsset, Fault> {
-        let syntax = Syntax::of(context.path())?;
-        let bytes = files::read(reader, limits::FILE_BYTES).await?;
-        // Names the file in the warnings that loading logs.
-        let _span = warn_span!("table", path = %context.path()).entered();
-        let table = Table::parse(bytes, |text| syntax.parse(text));
-        Ok(table.map_err(|error| error.to_string())?.into())
-    }
-
-    fn extensions(&self) -> &[&str] {
-        &["table.json", "table.ron", "table.toml"]
-    }
-}
-
-/// Runs a [`TableAsset`]. Its transitions reach observers as [`StateChanged<Table>`], and it shows
+/// Runs a [`TableAsset`]. Observers hear of it as of a machine whose type is [`Table`], and it shows
 /// and hides the children that are named after its states.
 ///
 /// On a reload it keeps its state by name, or else changes to the initial state.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Reflect, Clone, Debug)]
 #[require(Shown<Self>)]
+#[reflect(Component, Clone)]
+#[type_path = "bevy_npc"]
 pub struct TableMachine {
     table: Definition<TableAsset, Call>,
-    state: Option<TableState>,
-    saved: Option<TableState>,
-    transitions: Vec<(Option<TableState>, TableState)>,
+    progress: Progress,
 }
 
-#[derive(Clone)]
+#[derive(Reflect, Serialize, Deserialize, Clone, Debug, Default)]
+#[reflect(opaque, Clone, Serialize, Deserialize)]
+#[serde(from = "SavedProgress", into = "SavedProgress")]
+struct Progress {
+    state: Option<TableState>,
+    saved: Option<TableState>,
+    journal: Vec<Entry<TableState>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedProgress {
+    state: Option<TableState>,
+    unreported: Vec<SavedEntry>,
+}
+
+impl From<Progress> for SavedProgress {
+    fn from(progress: Progress) -> Self {
+        Self {
+            state: progress.state.or(progress.saved),
+            unreported: progress.journal.iter().filter_map(SavedEntry::of).collect(),
+        }
+    }
+}
+
+impl From<SavedProgress> for Progress {
+    fn from(saved: SavedProgress) -> Self {
+        let named = |name: &str| TableState::deserialize(StrDeserializer::<Error>::new(name)).ok();
+        let entries = saved.unreported.into_iter();
+        Self {
+            state: None,
+            saved: saved.state,
+            journal: entries
+                .filter_map(|entry| entry.restore(named, &[]))
+                .collect(),
+        }
+    }
+}
+
+#[derive(TypePath, Serialize, Deserialize, Clone)]
 enum Call {
     Initialize,
     Change(String),
@@ -92,23 +77,21 @@ impl TableMachine {
     pub fn new(table: Handle<TableAsset>) -> Self {
         Self {
             table: Definition::new(table),
-            state: None,
-            saved: None,
-            transitions: Vec::new(),
+            progress: Progress::default(),
         }
     }
 
     /// Carries on from a saved state, or from the initial one if the table no longer has it.
     #[must_use]
     pub fn with_state(mut self, state: TableState) -> Self {
-        self.saved = Some(state);
+        self.progress.saved = Some(state);
         self
     }
 
     /// The current state. `None` before the start.
     #[must_use]
     pub fn state(&self) -> Option<&TableState> {
-        self.state.as_ref()
+        self.progress.state.as_ref()
     }
 
     /// Starts. A second call starts over from the initial state.
@@ -131,12 +114,12 @@ impl TableMachine {
             self.table.wait(Call::Change(name.into()));
             return Ok(());
         };
-        let state = match &mut self.state {
+        let state = match &mut self.progress.state {
             Some(state) => state,
             None => self.start(&table),
         };
         let outcome = state.change_state_by_name(&table, name)?;
-        self.record(outcome);
+        self.record(outcome, StateCause::Change);
         Ok(())
     }
 
@@ -152,24 +135,46 @@ impl TableMachine {
     }
 
     fn start(&mut self, table: &Table) -> &mut TableState {
-        let mut state = self.saved.take().unwrap_or_else(|| table.initial());
-        state.adopt(table);
-        self.transitions.push((None, state.clone()));
-        self.state.insert(state)
+        let Progress {
+            state,
+            saved,
+            journal,
+        } = &mut self.progress;
+        let cause = match (state.take(), saved.take()) {
+            (_, Some(mut saved)) => {
+                if !saved.adopt(table).is_changed() {
+                    journal.push(Entry::Loaded(saved.clone()));
+                    return state.insert(saved);
+                }
+                StateCause::Reload
+            }
+            (Some(old), None) => {
+                journal.push(Entry::Exited(old, StateCause::Reset.into()));
+                StateCause::Reset
+            }
+            (None, None) => StateCause::Start,
+        };
+        journal.push(Entry::Moved(None, table.initial()));
+        journal.push(Entry::Entered(table.initial(), cause.into()));
+        state.insert(table.initial())
     }
 
-    fn record(&mut self, outcome: Outcome<TableState>) {
+    fn record(&mut self, outcome: Outcome<TableState>, cause: StateCause) {
         if let Outcome::Changed { from, to } = outcome {
-            self.transitions.push((Some(from), to));
+            self.progress.journal.extend([
+                Entry::Exited(from.clone(), cause.into()),
+                Entry::Entered(to.clone(), cause.into()),
+                Entry::Moved(Some(from), to),
+            ]);
         }
     }
 
     fn take_up(&mut self, table: &TableAsset, entity: Entity) {
         self.table.take_up(table);
-        if let Some(state) = &mut self.state {
+        if let Some(state) = &mut self.progress.state {
             let outcome = state.adopt(table);
-            self.record(outcome);
-        } else if table.auto_initializes() || self.saved.is_some() {
+            self.record(outcome, StateCause::Reload);
+        } else if table.auto_initializes() || self.progress.saved.is_some() {
             self.start(table);
         }
         for call in self.table.take_calls_due() {
@@ -198,18 +203,30 @@ pub(super) fn take_up_tables(
 }
 
 impl Outbox for TableMachine {
-    type Event = StateChanged<Table>;
+    type Item = Entry<TableState>;
 
-    fn drain(&mut self, entity: Entity) -> impl Iterator<Item = StateChanged<Table>> {
+    fn drain(&mut self, entity: Entity) -> impl Iterator<Item = Entry<TableState>> {
         let logs = (self.table.running()).is_some_and(|table| table.logs_transitions());
-        self.transitions.drain(..).map(move |(from, to)| {
-            match &from {
-                Some(from) if logs => info!("{entity}: {from} -> {to}"),
-                None if logs => info!("{entity}: start in {to}"),
+        self.progress
+            .journal
+            .drain(..)
+            .inspect(move |entry| match entry {
+                Entry::Moved(Some(from), to) if logs => info!("{entity}: {from} -> {to}"),
+                Entry::Moved(None, to) | Entry::Loaded(to) if logs => {
+                    info!("{entity}: start in {to}");
+                }
                 _ => {}
-            }
-            StateChanged { entity, from, to }
-        })
+            })
+    }
+
+    fn announce(world: &mut World, entity: Entity, entry: Entry<TableState>) {
+        journal::announce::<Table>(world, entity, entry);
+    }
+}
+
+impl Defined for TableMachine {
+    fn definition(&self) -> &Definition<impl Shared, impl definition::Call> {
+        &self.table
     }
 }
 
@@ -217,12 +234,15 @@ impl States for TableMachine {
     type Memo = Option<(TableState, TableAsset)>;
 
     fn memo(&self) -> Self::Memo {
-        self.state.clone().zip(self.table.running().cloned())
+        self.progress
+            .state
+            .clone()
+            .zip(self.table.running().cloned())
     }
 
     fn matches(&self, memo: &Self::Memo) -> bool {
         let Some((state, table)) = memo else {
-            return self.state.is_none();
+            return self.progress.state.is_none();
         };
         self.state() == Some(state) && self.table.running().is_some_and(|t| t.is_clone_of(table))
     }

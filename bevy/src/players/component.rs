@@ -5,28 +5,48 @@ use std::time::Duration;
 
 use anim::{Animator, AnimatorState, Error, Library, Player};
 use bevy::prelude::*;
-use bevy::utils::Parallel;
+use serde::{Deserialize, Serialize};
 
-use super::SheetAsset;
-use super::showing::Shown;
-use crate::definition::Definition;
-use crate::report::{by_entity, trigger};
+use super::sheet::SheetAsset;
+use super::written::{Shown, Written};
+use crate::definition::{Call, Closure, Definition, Shared};
+use crate::readiness::Defined;
 
-/// Of one player in one run. It also ends the loop of an observer that answers `Start` by
-/// starting a clip.
-const MOST_EVENTS: usize = 16_384;
+type AnyOrder = dyn Fn(&mut Player, &Library) -> Result<(), Error> + Send + Sync;
 
-type Order = Arc<dyn Fn(&mut Player, &Library) -> Result<(), Error> + Send + Sync>;
+#[derive(TypePath, Serialize, Deserialize, Clone)]
+enum Order {
+    Play(String),
+    PlayUnlessCurrent(String),
+    SetPose(String),
+    PlayOnce(String),
+    Any(Closure<AnyOrder>),
+}
 
 /// A [`Player`] that sets its entity's `Sprite`, and whose events reach observers as
 /// [`AnimEvent`].
-#[derive(Component, Clone, Debug)]
+///
+/// With the `ui` feature, an entity that has an `ImageNode` shows the frames there, and has no
+/// `Sprite`.
+#[derive(Component, Reflect, Clone, Debug)]
 #[require(Sprite, Shown)]
+#[reflect(Component, Clone)]
+#[type_path = "bevy_npc"]
 pub struct AnimPlayer {
     sheet: Definition<SheetAsset, Order>,
+    skin: Option<Handle<Image>>,
+    playback: Playback,
+}
+
+#[derive(Reflect, Serialize, Deserialize, Clone, Debug, Default)]
+#[reflect(opaque, Clone, Serialize, Deserialize)]
+struct Playback {
     /// Without an animator, only its player is used.
     state: AnimatorState,
-    skin: Option<Handle<Image>>,
+    /// A copy of the entity's `Shown`, which a scene leaves out.
+    written: Written,
+    /// Whether the sheet was loaded with `SheetSettings`, which a scene cannot hold.
+    had_settings: bool,
 }
 
 /// An [`AnimPlayer`] started a clip, entered a frame, met a marker or came to an end.
@@ -48,8 +68,8 @@ impl AnimPlayer {
     pub fn new(sheet: Handle<SheetAsset>) -> Self {
         Self {
             sheet: Definition::new(sheet),
-            state: AnimatorState::new(),
             skin: None,
+            playback: Playback::default(),
         }
     }
 
@@ -57,21 +77,21 @@ impl AnimPlayer {
     #[must_use]
     pub fn playing(sheet: Handle<SheetAsset>, key: &str) -> Self {
         let mut player = Self::new(sheet);
-        player.play_later(key, |player, library, key| player.play(library, key));
+        player.sheet.wait(Order::Play(key.into()));
         player
     }
 
     /// Carries on from a saved player.
     #[must_use]
     pub fn with_player(mut self, player: Player) -> Self {
-        *self.state.player_mut() = player;
+        *self.playback.state.player_mut() = player;
         self
     }
 
     /// Carries on from a saved character.
     #[must_use]
     pub fn with_animator_state(mut self, state: AnimatorState) -> Self {
-        self.state = state;
+        self.playback.state = state;
         self
     }
 
@@ -90,23 +110,29 @@ impl AnimPlayer {
     /// The player and its clips, once those have loaded.
     #[must_use]
     pub fn get(&self) -> Option<(&Player, &Library)> {
-        Some((self.state.player(), self.sheet.running()?.library()))
+        Some((
+            self.playback.state.player(),
+            self.sheet.running()?.library(),
+        ))
     }
 
     /// The same, to make calls or to lend to a machine.
     pub fn get_mut(&mut self) -> Option<(&mut Player, &Library)> {
-        Some((self.state.player_mut(), self.sheet.running()?.library()))
+        Some((
+            self.playback.state.player_mut(),
+            self.sheet.running()?.library(),
+        ))
     }
 
     /// The character and its animator, once a sheet that has one has loaded.
     #[must_use]
     pub fn animator(&self) -> Option<(&AnimatorState, &Animator)> {
-        Some((&self.state, self.sheet.running()?.animator()?))
+        Some((&self.playback.state, self.sheet.running()?.animator()?))
     }
 
     /// The same, to make calls or to lend to a machine.
     pub fn animator_mut(&mut self) -> Option<(&mut AnimatorState, &Animator)> {
-        Some((&mut self.state, self.sheet.running()?.animator()?))
+        Some((&mut self.playback.state, self.sheet.running()?.animator()?))
     }
 
     /// Makes any call on the player: `player.order(|player, clips| player.chain(clips, "sit"))`.
@@ -121,9 +147,9 @@ impl AnimPlayer {
         call: impl Fn(&mut Player, &Library) -> Result<(), Error> + Send + Sync + 'static,
     ) -> Result<(), Error> {
         if let Some(sheet) = self.sheet.current() {
-            return call(self.state.player_mut(), sheet.library());
+            return call(self.playback.state.player_mut(), sheet.library());
         }
-        self.sheet.wait(Arc::new(call));
+        self.sheet.wait(Order::Any(Closure(Arc::new(call))));
         Ok(())
     }
 
@@ -133,7 +159,9 @@ impl AnimPlayer {
     ///
     /// The sheet has no such clip.
     pub fn play(&mut self, key: &str) -> Result<(), Error> {
-        self.play_by(key, |player, library, key| player.play(library, key))
+        self.play_by(key, Order::Play, |player, library| {
+            player.play(library, key)
+        })
     }
 
     /// [`Player::play_unless_current`], as an [`order`](Self::order). This is the call to make on
@@ -143,9 +171,27 @@ impl AnimPlayer {
     ///
     /// The sheet has no such clip.
     pub fn play_unless_current(&mut self, key: &str) -> Result<(), Error> {
-        self.play_by(key, |player, library, key| {
+        self.play_by(key, Order::PlayUnlessCurrent, |player, library| {
             player.play_unless_current(library, key)
         })
+    }
+
+    /// [`AnimatorState::set_pose`]. It waits for the sheet as an [`order`](Self::order) does.
+    ///
+    /// # Errors
+    ///
+    /// The sheet has no animator, or that has no such pose.
+    pub fn set_pose(&mut self, name: &str) -> Result {
+        self.pose_by(name, Order::SetPose, AnimatorState::set_pose)
+    }
+
+    /// [`AnimatorState::play_once`]. It waits for the sheet as an [`order`](Self::order) does.
+    ///
+    /// # Errors
+    ///
+    /// The sheet has no animator, or that has no such pose.
+    pub fn play_once(&mut self, name: &str) -> Result {
+        self.pose_by(name, Order::PlayOnce, AnimatorState::play_once)
     }
 
     /// The sheet that it was given.
@@ -159,39 +205,107 @@ impl AnimPlayer {
         self.sheet.set_handle(sheet);
     }
 
-    pub(super) fn sheet(&self) -> Option<&SheetAsset> {
+    pub(super) fn is_mirrored(&self) -> bool {
+        self.animator()
+            .is_some_and(|(state, _)| state.is_mirrored())
+    }
+
+    pub(crate) fn sheet(&self) -> Option<&SheetAsset> {
         self.sheet.running()
     }
 
-    pub(super) fn skin(&self) -> Option<&Handle<Image>> {
+    pub(crate) fn skin(&self) -> Option<&Handle<Image>> {
         self.skin.as_ref()
     }
 
+    pub(super) fn written(&mut self) -> &mut Written {
+        &mut self.playback.written
+    }
+
+    pub(super) fn may_run(&mut self, is_scene_ready: bool) -> bool {
+        self.sheet.may_run(is_scene_ready)
+    }
+
     /// Copies the key only if the call has to wait.
-    fn play_by(&mut self, key: &str, play: PlayKey) -> Result<(), Error> {
+    fn play_by(
+        &mut self,
+        key: &str,
+        later: fn(String) -> Order,
+        now: impl FnOnce(&mut Player, &Library) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         if let Some(sheet) = self.sheet.current() {
-            return play(self.state.player_mut(), sheet.library(), key);
+            return now(self.playback.state.player_mut(), sheet.library());
         }
-        self.play_later(key, play);
+        self.sheet.wait(later(key.into()));
         Ok(())
     }
 
-    fn play_later(&mut self, key: &str, play: PlayKey) {
-        let key = key.to_owned();
-        let order: Order = Arc::new(move |player, library| play(player, library, &key));
-        self.sheet.wait(order);
+    fn pose_by(
+        &mut self,
+        name: &str,
+        later: fn(String) -> Order,
+        now: fn(&mut AnimatorState, &Animator, &str) -> Result<(), Error>,
+    ) -> Result {
+        let Some(sheet) = self.sheet.current() else {
+            self.sheet.wait(later(name.into()));
+            return Ok(());
+        };
+        let no_animator = || {
+            format!(
+                "{} has no animator: set `SheetSettings::animator`",
+                self.sheet
+            )
+        };
+        let animator = sheet.animator().ok_or_else(no_animator)?;
+        Ok(now(&mut self.playback.state, animator, name)?)
     }
 
-    fn step(&mut self, dt: &mut Duration) -> Option<anim::Event> {
+    fn take_up(&mut self, sheet: &SheetAsset, entity: Entity) {
+        let had_settings = std::mem::replace(&mut self.playback.had_settings, sheet.has_settings());
+        let is_same_file = self.sheet.is_restored() || self.sheet.current().is_some();
+        if is_same_file && had_settings && !sheet.has_settings() {
+            error!(
+                "{entity}: {} was loaded without its `SheetSettings`: \
+                 load it with them before a scene does, and keep the handle",
+                self.sheet
+            );
+        }
+        self.sheet.take_up(sheet);
+        match sheet.animator() {
+            Some(animator) => self.playback.state.refresh(animator),
+            None => self.playback.state.player_mut().refresh(sheet.library()),
+        }
+        for order in self.sheet.take_calls_due() {
+            if let Err(error) = self.obey(order) {
+                warn!(
+                    "{entity}: a call that waited for {} failed: {error}",
+                    self.sheet
+                );
+            }
+        }
+    }
+
+    fn obey(&mut self, order: Order) -> Result {
+        match order {
+            Order::Play(key) => self.play(&key)?,
+            Order::PlayUnlessCurrent(key) => self.play_unless_current(&key)?,
+            Order::SetPose(name) => self.set_pose(&name)?,
+            Order::PlayOnce(name) => self.play_once(&name)?,
+            Order::Any(Closure(call)) => self.order(move |player, clips| call(player, clips))?,
+        }
+        Ok(())
+    }
+
+    pub(super) fn step(&mut self, dt: &mut Duration) -> Option<anim::Event> {
         let sheet = self.sheet.running()?;
         match sheet.animator() {
-            Some(animator) => self.state.step(animator, dt),
-            None => self.state.player_mut().step(sheet.library(), dt),
+            Some(animator) => self.playback.state.step(animator, dt),
+            None => self.playback.state.player_mut().step(sheet.library(), dt),
         }
     }
 
     /// Lets time pass, and drops the events.
-    fn skip(&mut self, dt: Duration) {
+    pub(super) fn skip(&mut self, dt: Duration) {
         if let Some((state, animator)) = self.animator_mut() {
             state.update(animator, dt);
         } else if let Some((player, library)) = self.get_mut() {
@@ -200,68 +314,19 @@ impl AnimPlayer {
     }
 }
 
-type PlayKey = fn(&mut Player, &Library, &str) -> Result<(), Error>;
+impl Defined for AnimPlayer {
+    fn definition(&self) -> &Definition<impl Shared, impl Call> {
+        &self.sheet
+    }
+}
 
 pub(super) fn take_up_sheets(
     mut players: Query<(Entity, &mut AnimPlayer)>,
     sheets: Res<Assets<SheetAsset>>,
 ) {
     players.par_iter_mut().for_each(|(entity, mut player)| {
-        let Some(newer) = player.sheet.newer(&sheets) else {
-            return;
-        };
-        let AnimPlayer { sheet, state, .. } = &mut *player;
-        sheet.take_up(newer);
-        match newer.animator() {
-            Some(animator) => state.refresh(animator),
-            None => state.player_mut().refresh(newer.library()),
-        }
-        for order in sheet.take_calls_due() {
-            if let Err(error) = order(state.player_mut(), newer.library()) {
-                warn!("{entity}: a call that waited for {sheet} failed: {error}");
-            }
+        if let Some(sheet) = player.sheet.newer(&sheets) {
+            player.take_up(sheet, entity);
         }
     });
-}
-
-/// Takes every player to its first event in parallel. Those that met one go on in turn, since
-/// their observers may change what comes next.
-pub(super) fn advance(
-    mut players: Query<(Entity, &mut AnimPlayer)>,
-    time: Res<Time>,
-    mut stopped: Local<Parallel<Vec<(AnimEvent, Duration)>>>,
-    mut commands: Commands,
-) {
-    players.par_iter_mut().for_each(|(entity, mut player)| {
-        let mut dt = time.delta();
-        if let Some(event) = player.step(&mut dt) {
-            let first = AnimEvent { entity, event };
-            stopped.borrow_local_mut().push((first, dt));
-        }
-    });
-    let stopped = by_entity(&mut stopped, |(first, _)| first.entity);
-    if !stopped.is_empty() {
-        commands.queue(|world: &mut World| {
-            for (first, dt) in stopped {
-                go_on(world, first, dt);
-            }
-        });
-    }
-}
-
-fn go_on(world: &mut World, first: AnimEvent, mut dt: Duration) {
-    let entity = first.entity;
-    let mut event = first.event;
-    for _ in 0..MOST_EVENTS {
-        trigger(world, AnimEvent { entity, event });
-        let player = world.get_mut::<AnimPlayer>(entity);
-        match player.and_then(|mut player| player.step(&mut dt)) {
-            Some(next) => event = next,
-            None => return,
-        }
-    }
-    warn!("{entity}: over {MOST_EVENTS} animation events in one run: the rest are not reported");
-    if let Some(mut player) = world.get_mut::<AnimPlayer>(entity) {
-        player.skip(dt);
-    }
 }

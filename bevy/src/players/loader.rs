@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use anim::{Animator, Atlas, Format, Library, Sheet};
 use bevy::asset::io::Reader;
-use bevy::asset::{AssetLoader, AssetPath, LoadContext};
+use bevy::asset::{AssetLoadError, AssetLoader, AssetPath, LoadContext, LoadDirectError};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::redrawing::{Redrawing, rect_of};
 use super::sheet::{Contents, Page, SheetAsset};
 use crate::files::{self, Fault};
 
@@ -58,31 +59,18 @@ impl AssetLoader for SheetLoader {
         };
         let animator = settings.animator.map(|build| build(library.clone()));
         let animator = animator.transpose()?;
-        if sheet.format() == Format::Phaser {
-            return Ok(animator.map_or_else(|| library.into(), SheetAsset::from));
-        }
-        check_pictures(&library, atlas)?;
-
-        let (layouts, indices) = lay_out(atlas);
-        let mut pages = Vec::new();
-        for (number, (page, layout)) in atlas.pages().iter().zip(layouts).enumerate() {
-            let image = match (&page.pixels, page.size) {
-                (Some(pixels), Some(size)) => {
-                    context.add_labeled_asset(format!("Image{number}"), image_of(pixels, size))
-                }
-                _ if sheet.format() == Format::Aseprite => return Err(NO_PIXELS.into()),
-                _ => load_image(page.image.as_deref(), context)?,
-            };
-            let layout = context.add_labeled_asset(format!("Layout{number}"), layout);
-            pages.push(Page { image, layout });
-        }
-        Ok(SheetAsset::new(Contents {
+        let mut contents = Contents {
             library,
             animator,
-            atlas: atlas.clone(),
-            pages,
-            indices,
-        }))
+            has_settings: settings.library.is_some() || settings.animator.is_some(),
+            ..default()
+        };
+        if sheet.format() != Format::Phaser {
+            check_pictures(&contents.library, atlas)?;
+            add_pages(&sheet, &mut contents, context)?;
+            add_upright_pages(&mut contents, context).await?;
+        }
+        Ok(SheetAsset::new(contents))
     }
 
     fn extensions(&self) -> &[&str] {
@@ -131,18 +119,11 @@ fn check_pictures(library: &Library, atlas: &Atlas) -> Result<(), String> {
         let key = clip.key().escape_debug();
         for frame in clip.frames() {
             let (sheet, number) = (frame.sheet, frame.number);
-            let Some(region) = atlas.get(number).filter(|_| sheet == 0) else {
+            if sheet != 0 || atlas.get(number).is_none() {
                 return Err(format!(
                     "clip `{key}` shows picture {number} of sheet {sheet}, \
                      but this file is sheet 0 and has {} pictures",
                     atlas.frames().len()
-                ));
-            };
-            if region.rotated {
-                return Err(format!(
-                    "`{}` is packed rotated, which a `Sprite` cannot draw: \
-                     export it again with rotation turned off",
-                    region.name.escape_debug()
                 ));
             }
         }
@@ -150,22 +131,126 @@ fn check_pictures(library: &Library, atlas: &Atlas) -> Result<(), String> {
     Ok(())
 }
 
-/// A layout for each page, and each picture's index in its own.
-fn lay_out(atlas: &Atlas) -> (Vec<TextureAtlasLayout>, Vec<usize>) {
+fn add_pages(
+    sheet: &Sheet,
+    contents: &mut Contents,
+    context: &mut LoadContext<'_>,
+) -> Result<(), Fault> {
+    let atlas = sheet.atlas();
     let empty = |page: &anim::Page| {
         TextureAtlasLayout::new_empty(page.size.map_or(UVec2::ZERO, UVec2::from))
     };
     let mut layouts: Vec<_> = atlas.pages().iter().map(empty).collect();
-    let add = |region: &anim::Region| {
+    for region in atlas.frames() {
         let layout = &mut layouts[region.page];
-        let min = UVec2::from(region.position);
-        let max = min.saturating_add(region.packed_size().into());
+        let rect = rect_of(region);
         // Not every format gives the page's size.
-        layout.size = layout.size.max(max);
-        layout.add_texture(URect { min, max })
-    };
-    let indices = atlas.frames().iter().map(add).collect();
-    (layouts, indices)
+        layout.size = layout.size.max(rect.max);
+        contents
+            .places
+            .push((region.page, layout.add_texture(rect)));
+    }
+    for (number, (page, layout)) in atlas.pages().iter().zip(layouts).enumerate() {
+        let image = match (&page.pixels, page.size) {
+            (Some(pixels), Some(size)) => {
+                context.add_labeled_asset(format!("Image{number}"), image_of(pixels, size))
+            }
+            _ if sheet.format() == Format::Aseprite => return Err(NO_PIXELS.into()),
+            _ => {
+                let path = image_path(page, context.path())?;
+                context.load_builder().override_unapproved().load(path)
+            }
+        };
+        contents.pages.push(Page {
+            image,
+            layout: context.add_labeled_asset(format!("Layout{number}"), layout),
+            turned_from: None,
+        });
+    }
+    contents.atlas = atlas.clone();
+    Ok(())
+}
+
+/// A `Sprite` cannot turn its picture. So rotated ones are cut from a copy of the page that is
+/// turned back as a whole, which keeps the padding that the packer put around them.
+async fn add_upright_pages(
+    contents: &mut Contents,
+    context: &mut LoadContext<'_>,
+) -> Result<(), Fault> {
+    for (number, page) in contents.atlas.pages().iter().enumerate() {
+        let regions = contents.atlas.frames().iter().zip(&mut contents.places);
+        let rotated: Vec<_> = regions
+            .filter(|(region, _)| region.rotated && region.page == number)
+            .collect();
+        let Some((first, _)) = rotated.first() else {
+            continue;
+        };
+        let name = first.name.escape_debug().to_string();
+        let explain = |cause| {
+            format!(
+                "`{name}` is packed rotated, and its image could not be turned upright: {cause}"
+            )
+        };
+        let Some(image) = read_image(page, context).await.map_err(explain)? else {
+            continue;
+        };
+        let size = image.size();
+        let upright = Redrawing::turn(size)
+            .apply(&image)
+            .map_err(|cause| explain(cause.into()))?;
+        let mut layout = TextureAtlasLayout::new_empty(upright.size());
+        for (region, place) in rotated {
+            let rect = rect_of(region);
+            if rect.max.cmpgt(size).any() {
+                let name = region.name.escape_debug();
+                return Err(format!(
+                    "`{name}` lies outside its image, of {} by {}",
+                    size.x, size.y
+                )
+                .into());
+            }
+            let turned = URect::new(
+                rect.min.y,
+                size.x - rect.max.x,
+                rect.max.y,
+                size.x - rect.min.x,
+            );
+            *place = (contents.pages.len(), layout.add_texture(turned));
+        }
+        if number == 0 {
+            contents.first_page_turned_from = Some(size);
+        }
+        contents.pages.push(Page {
+            image: context.add_labeled_asset(format!("UprightImage{number}"), upright),
+            layout: context.add_labeled_asset(format!("UprightLayout{number}"), layout),
+            turned_from: Some(size),
+        });
+    }
+    Ok(())
+}
+
+/// `None` in an app that has no loader for it, such as a server, which draws nothing.
+async fn read_image(
+    page: &anim::Page,
+    context: &mut LoadContext<'_>,
+) -> Result<Option<Image>, Fault> {
+    let path = image_path(page, context.path())?;
+    let load = context
+        .load_builder()
+        .override_unapproved()
+        .load_value::<Image>(path.clone());
+    match load.await {
+        Ok(image) => Ok(Some(image.take())),
+        Err(LoadDirectError::LoadError {
+            error: AssetLoadError::MissingAssetLoader { .. },
+            ..
+        }) => {
+            // A wrong name is an error there too, so that a server and its clients agree.
+            context.read_asset_bytes(path).await?;
+            Ok(None)
+        }
+        Err(error) => Err(error.into()),
+    }
 }
 
 fn image_of(pixels: &[u8], [width, height]: [u32; 2]) -> Image {
@@ -177,15 +262,15 @@ fn image_of(pixels: &[u8], [width, height]: [u32; 2]) -> Image {
     image
 }
 
-fn load_image(name: Option<&str>, context: &mut LoadContext<'_>) -> Result<Handle<Image>, Fault> {
-    let sheet = context.path();
+/// Outside the assets folder it only follows a sheet that the game loaded from there.
+fn image_path(page: &anim::Page, sheet: &AssetPath<'_>) -> Result<AssetPath<'static>, Fault> {
     // Built, not parsed: a `#` or `://` in the name must not pick a label or another source.
-    let path = sheet.resolve_embed(&AssetPath::from_path_buf(beside(sheet, name)));
+    let beside = AssetPath::from_path_buf(beside(sheet, page.image.as_deref()));
+    let path = sheet.resolve_embed(&beside);
     if path.is_unapproved() && !sheet.is_unapproved() {
         return Err(format!("its image `{path}` lies outside the assets folder").into());
     }
-    // Outside that folder it only follows a sheet that the game loaded from there.
-    Ok(context.load_builder().override_unapproved().load(path))
+    Ok(path)
 }
 
 /// The image's path, from the sheet's folder.

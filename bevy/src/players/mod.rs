@@ -1,9 +1,14 @@
 //! Sprite animation.
 
+mod advancing;
 mod component;
 mod loader;
+mod redrawing;
 mod sheet;
 mod showing;
+#[cfg(feature = "ui")]
+mod ui;
+mod written;
 
 use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
@@ -12,18 +17,37 @@ pub use component::{AnimEvent, AnimPlayer};
 pub use loader::SheetSettings;
 pub use sheet::SheetAsset;
 
-use crate::NpcSystems::{Animate, Prepare, Show};
-use crate::machines::ShowStates;
+use crate::steps::{NpcSystems, ShowStates, TakeUp};
+
+/// The system that lets the players' time pass.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct AdvancePlayers;
 
 pub(crate) fn add(app: &mut App, schedule: InternedScheduleLabel) {
     // A server loads the same sheets, for their markers, and has no plugins for pictures.
     init_if_missing::<Image>(app);
     init_if_missing::<TextureAtlasLayout>(app);
+    let advance = advancing::advance.in_set(AdvancePlayers);
+    let show = (
+        showing::turn_skins,
+        showing::show,
+        #[cfg(feature = "ui")]
+        ui::show,
+    );
     app.init_asset::<SheetAsset>()
         .register_asset_loader(loader::SheetLoader)
-        .add_systems(schedule, component::take_up_sheets.in_set(Prepare))
-        .add_systems(schedule, component::advance.in_set(Animate))
-        .add_systems(schedule, showing::show.in_set(Show).after(ShowStates));
+        .register_type::<AnimPlayer>()
+        .init_resource::<redrawing::Redrawn>()
+        .add_systems(schedule, component::take_up_sheets.in_set(TakeUp))
+        .add_systems(schedule, advance.in_set(NpcSystems::Animate))
+        .add_systems(
+            schedule,
+            show.chain().in_set(NpcSystems::Show).after(ShowStates),
+        )
+        // Not in the plugin's schedule, which may skip frames and so miss messages.
+        .add_systems(First, redrawing::forget_stale);
+    #[cfg(feature = "ui")]
+    app.add_observer(ui::drop_sprite);
 }
 
 fn init_if_missing<A: Asset>(app: &mut App) {

@@ -21,16 +21,21 @@ pub(super) struct Contents {
     pub library: Library,
     pub animator: Option<Animator>,
     pub atlas: Atlas,
-    /// One for each of the atlas's pages.
+    /// One for each of the atlas's pages, and then an upright copy of each that has rotated pictures.
     pub pages: Vec<Page>,
-    /// Each picture's index in the layout of its page.
-    pub indices: Vec<usize>,
+    /// Each picture's position in `pages`, and its index in that page's layout.
+    pub places: Vec<(usize, usize)>,
+    pub first_page_turned_from: Option<UVec2>,
+    /// Whether `SheetSettings` made the clips or the animator.
+    pub has_settings: bool,
 }
 
 #[derive(Debug)]
 pub(super) struct Page {
     pub image: Handle<Image>,
     pub layout: Handle<TextureAtlasLayout>,
+    /// The size of the image that this is an upright copy of.
+    pub turned_from: Option<UVec2>,
 }
 
 impl SheetAsset {
@@ -53,7 +58,7 @@ impl SheetAsset {
     }
 
     /// The image and the place in it of the picture with this number, for an `ImageNode` or a
-    /// material.
+    /// material. One that was packed rotated is in an upright copy of its image.
     #[must_use]
     pub fn picture(&self, number: u32) -> Option<(Handle<Image>, TextureAtlas)> {
         let (_, page, index) = self.find(number)?;
@@ -67,8 +72,27 @@ impl SheetAsset {
 
     pub(super) fn find(&self, number: u32) -> Option<(&Region, &Page, usize)> {
         let region = self.0.atlas.get(number)?;
-        let page = self.0.pages.get(region.page)?;
-        Some((region, page, *self.0.indices.get(number as usize)?))
+        let &(page, index) = self.0.places.get(number as usize)?;
+        Some((region, self.0.pages.get(page)?, index))
+    }
+
+    /// The image that has this picture as it was packed.
+    #[cfg(feature = "ui")]
+    pub(super) fn packed_image(&self, region: &Region) -> Option<&Handle<Image>> {
+        Some(&self.0.pages.get(region.page)?.image)
+    }
+
+    pub(crate) fn has_pictures(&self) -> bool {
+        !self.0.pages.is_empty()
+    }
+
+    pub(super) fn has_settings(&self) -> bool {
+        self.0.has_settings
+    }
+
+    /// The size of the first page, if that has an upright copy.
+    pub(super) fn first_page_turned_from(&self) -> Option<UVec2> {
+        self.0.first_page_turned_from
     }
 }
 

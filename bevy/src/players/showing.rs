@@ -5,16 +5,9 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
 
-use super::AnimPlayer;
-
-/// What was last written, to tell it from what the game has set since.
-#[derive(Component, Default)]
-pub(super) struct Shown {
-    is_hidden: bool,
-    flip: BVec2,
-    written_anchor: Option<Anchor>,
-    games_anchor: Anchor,
-}
+use super::component::AnimPlayer;
+use super::redrawing::{Redrawing, Redrawn};
+use super::written::{Shown, Written};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -22,55 +15,70 @@ pub(super) struct Look {
     sprite: &'static mut Sprite,
     anchor: &'static mut Anchor,
     visibility: &'static mut Visibility,
-    shown: &'static mut Shown,
 }
 
-pub(super) fn show(mut sprites: Query<(&AnimPlayer, Look)>) {
-    sprites.par_iter_mut().for_each(|(component, mut look)| {
-        let Some(((player, _), sheet)) = component.get().zip(component.sheet()) else {
-            return;
-        };
-        look.set_hidden(!player.is_visible());
-        let Some(frame) = player.frame() else {
-            return;
-        };
-        let found = sheet.find(frame.number);
-        let is_mirrored = component
-            .animator()
-            .is_some_and(|(state, _)| state.is_mirrored());
-        let flipped = found.map_or([false; 2], |(region, ..)| region.flipped);
-        look.set_flip(BVec2::from(flipped) ^ BVec2::new(is_mirrored, false));
-        if let Some((region, page, index)) = found {
-            let skin = component.skin().filter(|_| region.page == 0);
-            look.set_page(skin.unwrap_or(&page.image), &page.layout);
-            look.set_index(index);
-            look.set_anchor(region);
-        } else if sheet.atlas().pages().is_empty() {
-            look.set_index(frame.number as usize);
+/// A skin is packed as its sheet is, so it needs an upright copy too.
+pub(super) fn turn_skins(
+    players: Query<&AnimPlayer, With<Sprite>>,
+    mut redrawn: ResMut<Redrawn>,
+    mut images: ResMut<Assets<Image>>,
+) {
+    for player in &players {
+        if let Some((skin, sheet)) = player.skin().zip(player.sheet())
+            && let Some(size) = sheet.first_page_turned_from()
+        {
+            redrawn.make(skin, Redrawing::turn(size), &mut images);
         }
-    });
+    }
+}
+
+pub(super) fn show(mut sprites: Query<(&mut AnimPlayer, &mut Shown, Look)>, redrawn: Res<Redrawn>) {
+    sprites
+        .par_iter_mut()
+        .for_each(|(mut player, mut shown, mut look)| {
+            let player = player.bypass_change_detection();
+            let has_frame = look.sprite.texture_atlas.is_some();
+            let written = shown.get_or_inherit(player.written(), has_frame, *look.visibility);
+            look.show(player, written, &redrawn);
+            *player.written() = *written;
+        });
 }
 
 // Each writes only on a change, so that `Changed<Sprite>` stays of use.
 impl LookItem<'_, '_> {
-    fn set_hidden(&mut self, is_hidden: bool) {
-        if self.shown.is_hidden != is_hidden {
-            self.shown.is_hidden = is_hidden;
-            *self.visibility = if is_hidden {
-                Visibility::Hidden
-            } else {
-                Visibility::Inherited
-            };
+    fn show(&mut self, component: &AnimPlayer, written: &mut Written, redrawn: &Redrawn) {
+        let Some(((player, _), sheet)) = component.get().zip(component.sheet()) else {
+            return;
+        };
+        written.set_hidden(!player.is_visible(), &mut self.visibility);
+        let Some(frame) = player.frame() else {
+            return;
+        };
+        let found = sheet.find(frame.number);
+        let toggle = written.toggle_for(found.map(|(region, ..)| region), component.is_mirrored());
+        if toggle.any() {
+            self.sprite.flip_x ^= toggle.x;
+            self.sprite.flip_y ^= toggle.y;
         }
-    }
-
-    /// On top of any flip that the game has set.
-    fn set_flip(&mut self, flip: BVec2) {
-        let change = flip ^ self.shown.flip;
-        if change.any() {
-            self.shown.flip = flip;
-            self.sprite.flip_x ^= change.x;
-            self.sprite.flip_y ^= change.y;
+        if let Some((region, page, index)) = found {
+            let image = match (
+                component.skin().filter(|_| region.page == 0),
+                page.turned_from,
+            ) {
+                (Some(skin), Some(size)) => redrawn.get(skin, Redrawing::turn(size)),
+                (Some(skin), None) => Some(skin),
+                (None, _) => Some(&page.image),
+            };
+            // A skin that is still loading has no copy yet.
+            let Some(image) = image else {
+                return;
+            };
+            self.set_page(image, &page.layout);
+            self.set_index(index);
+            self.set_anchor(region, written);
+            self.set_size(region, written);
+        } else if !sheet.has_pictures() {
+            self.set_index(frame.number as usize);
         }
     }
 
@@ -91,15 +99,26 @@ impl LookItem<'_, '_> {
         }
     }
 
-    fn set_anchor(&mut self, region: &Region) {
-        if self.shown.written_anchor != Some(*self.anchor) {
-            self.shown.games_anchor = *self.anchor;
-        }
+    fn set_anchor(&mut self, region: &Region, written: &mut Written) {
         // A region's own flip is already part of its offset.
         let flip = BVec2::new(self.sprite.flip_x, self.sprite.flip_y) ^ BVec2::from(region.flipped);
-        let anchor = anchor_of(region, self.shown.games_anchor, flip);
-        self.anchor.set_if_neq(anchor);
-        self.shown.written_anchor = Some(anchor);
+        let anchor = (written.anchor).rewrite(self.anchor.0, |games| {
+            anchor_of(region, Anchor(games), flip).0
+        });
+        self.anchor.set_if_neq(Anchor(anchor));
+    }
+
+    /// The game's size is that of the untrimmed picture.
+    fn set_size(&mut self, region: &Region, written: &mut Written) {
+        let Some(current) = self.sprite.custom_size else {
+            return;
+        };
+        let [size, source] =
+            [region.size, region.source_size].map(|size| UVec2::from(size).as_vec2());
+        let size = (written.size).rewrite(current, |games| games * (size / source.max(Vec2::ONE)));
+        if size != current {
+            self.sprite.custom_size = Some(size);
+        }
     }
 }
 

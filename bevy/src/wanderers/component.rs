@@ -4,37 +4,61 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy::utils::Parallel;
-use wander::{Error, Hooks, Map, Outcome, Routes, Wander, Wanderer};
+use serde::{Deserialize, Serialize};
+use wander::{Activity, Error, Hooks, Map, Outcome, Routes, Wander, Wanderer};
 
 use super::asset::WanderAsset;
-use crate::definition::Definition;
-use crate::report::Outbox;
+use crate::definition::{Call, Closure, Definition, Shared};
+use crate::readiness::Defined;
+use crate::report::{Outbox, trigger};
 
-type Order = Arc<dyn Fn(&mut Wanderer, &Wander) -> Result<(), Error> + Send + Sync>;
+/// A move of the `Transform` is a push if the wanderer could walk as far in this time.
+const LONGEST_PUSH_SECONDS: f32 = 1.0;
+
+type AnyOrder = dyn Fn(&mut Wanderer, &Wander) -> Result<(), Error> + Send + Sync;
+
+#[derive(TypePath, Serialize, Deserialize, Clone)]
+enum Order {
+    GoTo([f32; 2]),
+    Halt,
+    Resume,
+    Any(Closure<AnyOrder>),
+}
 
 /// A [`Wanderer`] that moves its entity's `Transform`, and whose events reach observers as
 /// [`WanderEvent`].
 ///
 /// It sets off from where the `Transform` is once its settings have loaded. Moving the
-/// `Transform` teleports it.
-#[derive(Component, Clone, Debug)]
+/// `Transform` by up to a second's walk pushes it, and it keeps its target. Moving it further
+/// teleports it, and an order ends with [`GaveUp`](wander::Event::GaveUp).
+#[derive(Component, Reflect, Clone, Debug)]
 #[require(Transform, Placed)]
+#[reflect(Component, Clone)]
+#[type_path = "bevy_npc"]
 pub struct NpcWanderer {
     settings: Definition<WanderAsset, Order>,
+    walk: Walk,
+}
+
+#[derive(Reflect, Serialize, Deserialize, Clone, Debug)]
+#[reflect(opaque, Clone, Serialize, Deserialize)]
+struct Walk {
     seed: u64,
     wanderer: Option<Wanderer>,
     driver: Driver,
+    /// The last move from one point to another, if the game's walkable test has not seen it.
+    untested: Option<[[f32; 2]; 2]>,
+    #[serde(skip)]
     events: Vec<wander::Event>,
 }
 
 /// The translation that a wanderer and its `Transform` last agreed on. It lies outside the
 /// component, so that putting a snapshot in the component's place does not look as if the game had
 /// moved the `Transform`.
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default)]
 pub(super) struct Placed(pub(super) Option<Vec3>);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 enum Driver {
     Plugin,
     /// The game lets time pass.
@@ -53,40 +77,37 @@ pub struct WanderEvent {
     pub event: wander::Event,
 }
 
-/// While this resource exists, every [`NpcWanderer`] whose time the plugin runs keeps off its
-/// walls. The map is in the wanderers' own coordinates. Change it at any time, as for a door.
-#[derive(Resource, Clone, Debug, Deref, DerefMut)]
-pub struct WanderMap(pub Map);
-
 impl NpcWanderer {
     /// Give each wanderer a `seed` of its own. Any will do, such as 0, 1, 2.
     #[must_use]
     pub fn new(settings: Handle<WanderAsset>, seed: u64) -> Self {
-        Self {
-            settings: Definition::new(settings),
+        let walk = Walk {
             seed,
             wanderer: None,
             driver: Driver::Plugin,
+            untested: None,
             events: Vec::new(),
-        }
+        };
+        let settings = Definition::new(settings);
+        Self { settings, walk }
     }
 
     /// Carries on from a saved wanderer. The `Transform` follows it, and the seed goes unused.
     #[must_use]
     pub fn with_wanderer(mut self, wanderer: Wanderer) -> Self {
-        self.wanderer = Some(wanderer);
+        self.walk.wanderer = Some(wanderer);
         self
     }
 
     /// The wanderer and its settings, once those have loaded.
     #[must_use]
     pub fn get(&self) -> Option<(&Wanderer, &Wander)> {
-        Some((self.wanderer.as_ref()?, self.settings.running()?))
+        Some((self.walk.wanderer.as_ref()?, self.settings.running()?))
     }
 
     /// The same, to give orders or to lend to a machine.
     pub fn get_mut(&mut self) -> Option<(&mut Wanderer, &Wander)> {
-        Some((self.wanderer.as_mut()?, self.settings.running()?))
+        Some((self.walk.wanderer.as_mut()?, self.settings.running()?))
     }
 
     /// Makes any call on the wanderer: `wanderer.order(move |npc, wander| npc.chase(wander, at))`.
@@ -100,10 +121,10 @@ impl NpcWanderer {
         &mut self,
         call: impl Fn(&mut Wanderer, &Wander) -> Result<(), Error> + Send + Sync + 'static,
     ) -> Result<(), Error> {
-        if let (Some(wanderer), Some(wander)) = (&mut self.wanderer, self.settings.current()) {
+        if let Some((wanderer, wander)) = self.current() {
             return call(wanderer, wander);
         }
-        self.settings.wait(Arc::new(call));
+        self.settings.wait(Order::Any(Closure(Arc::new(call))));
         Ok(())
     }
 
@@ -113,7 +134,27 @@ impl NpcWanderer {
     ///
     /// The point is not finite, or beyond [the limit](wander::limits::MAGNITUDE).
     pub fn go_to(&mut self, target: Vec2) -> Result<(), Error> {
-        self.order(move |wanderer, wander| wanderer.go_to(wander, target))
+        if let Some((wanderer, wander)) = self.current() {
+            return wanderer.go_to(wander, target);
+        }
+        self.settings.wait(Order::GoTo(target.into()));
+        Ok(())
+    }
+
+    /// [`Wanderer::halt`], as an [`order`](Self::order).
+    pub fn halt(&mut self) {
+        match self.current() {
+            Some((wanderer, _)) => wanderer.halt(),
+            None => self.settings.wait(Order::Halt),
+        }
+    }
+
+    /// [`Wanderer::resume`], as an [`order`](Self::order).
+    pub fn resume(&mut self) {
+        match self.current() {
+            Some((wanderer, _)) => wanderer.resume(),
+            None => self.settings.wait(Order::Resume),
+        }
     }
 
     /// Lets time pass, with a test of "may I walk from here to there" from a tile map or nav mesh.
@@ -123,9 +164,9 @@ impl NpcWanderer {
     pub fn update_with(
         &mut self,
         dt: Duration,
-        walkable: impl FnMut(Vec2, Vec2) -> bool,
+        mut walkable: impl FnMut(Vec2, Vec2) -> bool,
     ) -> Outcome {
-        self.driver = Driver::Game;
+        self.take_over(Driver::Game, &mut walkable);
         let outcome = self.run(walkable, None, |wanderer, wander, hooks| {
             wanderer.update_with(wander, dt, hooks)
         });
@@ -144,9 +185,9 @@ impl NpcWanderer {
         &mut self,
         dt: Duration,
         position: Vec2,
-        walkable: impl FnMut(Vec2, Vec2) -> bool,
+        mut walkable: impl FnMut(Vec2, Vec2) -> bool,
     ) -> Result<Vec2, Error> {
-        self.driver = Driver::Physics;
+        self.take_over(Driver::Physics, &mut walkable);
         let steering = self.run(walkable, None, |wanderer, wander, hooks| {
             wanderer.steer_with(wander, dt, position, hooks)
         });
@@ -165,15 +206,97 @@ impl NpcWanderer {
         self.settings.set_handle(settings);
     }
 
+    /// The wanderer and its settings, unless orders have to wait.
+    fn current(&mut self) -> Option<(&mut Wanderer, &Wander)> {
+        Some((self.walk.wanderer.as_mut()?, self.settings.current()?))
+    }
+
+    /// A walkable test is asked only as a stroll begins. So one that the plugin began, or that a
+    /// push has bent, is put to it here and dropped if it fails.
+    fn take_over(&mut self, driver: Driver, mut walkable: impl FnMut(Vec2, Vec2) -> bool) {
+        self.walk.driver = driver;
+        let Some(([from, to], wanderer)) =
+            self.walk.untested.take().zip(self.walk.wanderer.as_mut())
+        else {
+            return;
+        };
+        if !matches!(
+            wanderer.activity(),
+            Activity::Wandering | Activity::Returning | Activity::Resting
+        ) {
+            return;
+        }
+        let [from, to, here] = [from, to, wanderer.position()].map(Vec2::from);
+        let restart = if here == to && from != to && !walkable(from, to) {
+            from
+        } else if (wanderer.target()).is_some_and(|target| !walkable(here, target.into())) {
+            here
+        } else {
+            return;
+        };
+        // It fails only for a damaged save, and then the stroll goes on.
+        _ = wanderer.teleport(restart);
+    }
+
+    /// Whether the plugin lets this wanderer's time pass.
+    pub(super) fn is_plugins_turn(&mut self, is_scene_ready: bool) -> bool {
+        self.settings.may_run(is_scene_ready) && self.walk.driver == Driver::Plugin
+    }
+
+    pub(super) fn advance(&mut self, dt: Duration, map: Option<(&Map, &mut Routes)>) -> Outcome {
+        let moved = self.run(
+            |_, _| true,
+            map,
+            |wanderer, wander, hooks| {
+                let from = wanderer.position();
+                let outcome = wanderer.update_with(wander, dt, hooks);
+                (outcome, [from, wanderer.position()])
+            },
+        );
+        self.walk.untested = moved.map(|(_, step)| step);
+        moved.map_or_else(Outcome::default, |(outcome, _)| outcome)
+    }
+
+    /// Follows a `Transform` that the game has moved by `offset`, to `position`.
+    pub(super) fn follow_move(&mut self, offset: Vec2, position: [f32; 2]) -> Result<(), Error> {
+        let Some((wanderer, wander)) = self.walk.wanderer.as_mut().zip(self.settings.running())
+        else {
+            return Ok(());
+        };
+        let Some(target) = wanderer.target() else {
+            return wanderer.teleport(position);
+        };
+        if offset.length() <= wanderer.speed(wander) * LONGEST_PUSH_SECONDS {
+            wanderer.nudge(wander, offset)?;
+            self.walk.untested.get_or_insert([wanderer.position(); 2]);
+            return Ok(());
+        }
+        let is_stroll = matches!(
+            wanderer.activity(),
+            Activity::Wandering | Activity::Returning
+        );
+        wanderer.teleport(position)?;
+        if !is_stroll {
+            self.walk
+                .events
+                .push(wander::Event::gave_up(position, target));
+        }
+        Ok(())
+    }
+
+    pub(super) fn seed(&self) -> u64 {
+        self.walk.seed
+    }
+
     fn run<T>(
         &mut self,
         mut walkable: impl FnMut(Vec2, Vec2) -> bool,
         map: Option<(&Map, &mut Routes)>,
         call: impl FnOnce(&mut Wanderer, &Wander, Hooks<'_>) -> T,
     ) -> Option<T> {
-        let (wanderer, wander) = self.wanderer.as_mut().zip(self.settings.running())?;
+        let (wanderer, wander) = self.walk.wanderer.as_mut().zip(self.settings.running())?;
         let mut walkable = |from: [f32; 2], to: [f32; 2]| walkable(from.into(), to.into());
-        let mut record = |event| self.events.push(event);
+        let mut record = |event| self.walk.events.push(event);
         let mut hooks = Hooks::new().walkable(&mut walkable).on_event(&mut record);
         if let Some((map, routes)) = map {
             hooks = hooks.map(map, routes);
@@ -183,12 +306,12 @@ impl NpcWanderer {
 
     fn take_up(&mut self, wander: &WanderAsset) {
         let before = self.settings.take_up(wander);
-        let Some((wanderer, before)) = self.wanderer.as_mut().zip(before) else {
+        let Some((wanderer, before)) = self.walk.wanderer.as_mut().zip(before) else {
             return;
         };
         if (before.space(), before.plane()) != (wander.space(), wander.plane()) {
             // Its coordinates mean something else now, so it starts afresh where it stands.
-            self.wanderer = None;
+            self.walk.wanderer = None;
             return;
         }
         if let Some(home) = wander.home().filter(|&home| Some(home) != before.home()) {
@@ -203,11 +326,21 @@ impl NpcWanderer {
     }
 
     pub(super) fn is_steered(&self) -> bool {
-        self.driver == Driver::Physics
+        self.walk.driver == Driver::Physics
     }
 
     pub(super) fn spawn_at(&mut self, position: [f32; 2]) {
-        self.wanderer = (self.settings()).map(|wander| wander.spawn(position, self.seed));
+        self.walk.wanderer = (self.settings()).map(|wander| wander.spawn(position, self.walk.seed));
+    }
+
+    fn obey(&mut self, order: Order) -> Result<(), Error> {
+        match order {
+            Order::GoTo(target) => self.go_to(target.into())?,
+            Order::Halt => self.halt(),
+            Order::Resume => self.resume(),
+            Order::Any(Closure(call)) => self.order(move |npc, wander| call(npc, wander))?,
+        }
+        Ok(())
     }
 
     pub(super) fn has_orders_due(&self) -> bool {
@@ -216,7 +349,7 @@ impl NpcWanderer {
 
     pub(super) fn give_orders_due(&mut self, entity: Entity) {
         for order in self.settings.take_calls_due() {
-            if let Err(error) = self.order(move |wanderer, wander| order(wanderer, wander)) {
+            if let Err(error) = self.obey(order) {
                 warn!(
                     "{entity}: an order that waited for {} failed: {error}",
                     self.settings
@@ -227,11 +360,20 @@ impl NpcWanderer {
 }
 
 impl Outbox for NpcWanderer {
-    type Event = WanderEvent;
+    type Item = wander::Event;
 
-    fn drain(&mut self, entity: Entity) -> impl Iterator<Item = WanderEvent> {
-        let events = self.events.drain(..);
-        events.map(move |event| WanderEvent { entity, event })
+    fn drain(&mut self, _: Entity) -> impl Iterator<Item = wander::Event> {
+        self.walk.events.drain(..)
+    }
+
+    fn announce(world: &mut World, entity: Entity, event: wander::Event) {
+        trigger(world, WanderEvent { entity, event });
+    }
+}
+
+impl Defined for NpcWanderer {
+    fn definition(&self) -> &Definition<impl Shared, impl Call> {
+        &self.settings
     }
 }
 
@@ -242,28 +384,6 @@ pub(super) fn take_up_settings(
     wanderers.par_iter_mut().for_each(|mut wanderer| {
         if let Some(wander) = wanderer.settings.newer(&assets) {
             wanderer.take_up(wander);
-        }
-    });
-}
-
-pub(super) fn advance(
-    mut wanderers: Query<(Entity, &mut NpcWanderer)>,
-    time: Res<Time>,
-    map: Option<Res<WanderMap>>,
-    routes: Local<Parallel<Routes>>,
-) {
-    wanderers.par_iter_mut().for_each(|(entity, mut wanderer)| {
-        if wanderer.driver != Driver::Plugin {
-            return;
-        }
-        let mut walls = map.as_ref().map(|map| (&map.0, routes.borrow_local_mut()));
-        let outcome = wanderer.run(
-            |_, _| true,
-            walls.as_mut().map(|(map, routes)| (*map, &mut **routes)),
-            |wanderer, wander, hooks| wanderer.update_with(wander, time.delta(), hooks),
-        );
-        if outcome.is_some_and(Outcome::is_cut_off) {
-            warn!("{entity}: an update held too many legs, and the rest of its time was dropped");
         }
     });
 }

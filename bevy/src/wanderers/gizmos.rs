@@ -5,7 +5,7 @@ use bevy::gizmos::GizmoPlugin;
 use bevy::prelude::*;
 use wander::{LineKind, Space};
 
-use super::NpcWanderer;
+use super::component::NpcWanderer;
 
 /// The gizmo group that draws each wanderer whose settings have `debug_shapes`.
 ///

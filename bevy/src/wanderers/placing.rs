@@ -54,20 +54,26 @@ impl BodyItem<'_, '_> {
         let translation = self.transform.translation;
         let outwards = parent.map(|parent| flatten(&parent, plane, translation));
         let local = plane.flatten(translation);
-        let here = outwards.map_or(local, |map| map.transform_point(local));
+        let outside = |point| outwards.map_or(point, |map| map.transform_point(point));
+        let here = outside(local);
 
         let is_same = |one: [f32; 2], other: [f32; 2]| Vec2::from(one) == Vec2::from(other);
-        let was_moved = (self.placed.0).is_some_and(|old| !is_same(plane.flatten(old), local));
-        match self.wanderer.get() {
-            None => self.wanderer.spawn_at(here),
-            // After a rollback of both they agree already, and a teleport would drop the target.
-            Some((wanderer, _)) if was_moved && !self.wanderer.is_steered() => {
+        let placed = self.placed.0.map(|placed| plane.flatten(placed));
+        match (self.wanderer.get(), placed) {
+            (None, _) => self.wanderer.spawn_at(here),
+            (Some((wanderer, _)), Some(old))
+                if !is_same(old, local) && !self.wanderer.is_steered() =>
+            {
+                // After a rollback of both they agree already.
                 let expected = inwards(outwards, wanderer.position());
                 if expected.is_none_or(|expected| !is_same(expected, local)) {
-                    self.teleport(here);
+                    let offset = Vec2::from(here) - Vec2::from(outside(old));
+                    if let Err(error) = self.wanderer.follow_move(offset, here) {
+                        warn!("{}: its `Transform` is put back: {error}", self.entity);
+                    }
                 }
             }
-            Some(_) => {}
+            _ => {}
         }
         if self.wanderer.has_orders_due() {
             self.wanderer.give_orders_due(self.entity);
@@ -81,14 +87,6 @@ impl BodyItem<'_, '_> {
             self.transform.translation = plane.lift(position, translation).into();
         }
         self.placed.0 = Some(self.transform.translation);
-    }
-
-    fn teleport(&mut self, position: [f32; 2]) {
-        if let Some((wanderer, _)) = self.wanderer.get_mut()
-            && let Err(error) = wanderer.teleport(position)
-        {
-            warn!("{}: its `Transform` is put back: {error}", self.entity);
-        }
     }
 }
 
