@@ -9,7 +9,7 @@ mod shared;
 mod wanderer;
 
 pub use clock::ProcessCallback;
-pub use machine::{NpcStateMachine, NpcTransition};
+pub use machine::NpcStateMachine;
 pub use player::{LoopMode, NpcAnimPlayer};
 pub use state_machine;
 pub use wanderer::{AreaShape, NpcWanderer, WallTiles};

@@ -9,7 +9,7 @@ mod generated;
 mod runner;
 mod table;
 
-pub use table::{NpcStateMachine, NpcTransition};
+pub use table::NpcStateMachine;
 
 /// What the macros expand to.
 pub(crate) mod support {

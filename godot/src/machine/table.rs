@@ -14,18 +14,6 @@ use state_machine::{Table, TableState};
 
 use super::definition::{Answer, Definition, Failure, Notice, StateView, refused};
 
-/// A change of state that an [`NpcStateMachine`] permits.
-#[derive(GodotClass)]
-#[class(init, tool, base = Resource)]
-pub struct NpcTransition {
-    /// The state that it leaves. Empty means any state.
-    #[export]
-    pub from_state: StringName,
-    /// The state that it enters.
-    #[export]
-    pub to_state: StringName,
-}
-
 crate::__machine_class! {
     /// A state machine whose states are its children.
     ///
@@ -35,9 +23,10 @@ crate::__machine_class! {
         /// The state to start in. Empty means the first child.
         #[export]
         pub initial_state: StringName,
-        /// The changes that are permitted. With none, every change is.
+        /// The changes that are permitted, such as `Idle => Run`, or `_ => Idle` from any state.
+        /// With none, every change is.
         #[export]
-        pub transitions: Array<Option<Gd<NpcTransition>>>,
+        pub transitions: Array<GString>,
         /// Whether a state may exit and enter again.
         #[export]
         pub allow_self_transition: bool,
@@ -132,21 +121,22 @@ impl Children {
     }
 }
 
-fn rule((number, transition): (usize, Option<Gd<NpcTransition>>)) -> Result<Value, String> {
-    let transition = transition.ok_or_else(|| {
-        format!("rule {number} of `transitions` is empty: fill it in or remove it")
-    })?;
-    let transition = transition.bind();
-    Ok(json!({
-        "from": transition.from_state.to_string(),
-        "to": transition.to_state.to_string(),
-    }))
+/// Rules are text and not resources of ours. A loading screen makes a scene's resources on another
+/// thread, where the bindings would stop the game.
+fn rule((number, text): (usize, GString)) -> Result<Value, String> {
+    let text = text.to_string();
+    match text.split("=>").map(str::trim).collect::<Vec<_>>()[..] {
+        ["_", to] if !to.is_empty() => Ok(json!({ "to": to })),
+        [from, to] if !from.is_empty() && !to.is_empty() => Ok(json!({ "from": from, "to": to })),
+        _ => Err(format!(
+            "rule {number} of `transitions` is {text:?}: write `From => To`, or `_ => To`"
+        )),
+    }
 }
 
 /// A table's messages name the keys of a file, and here the user sees properties.
 fn in_our_words(message: &impl ToString) -> String {
     message
         .to_string()
-        .replace("toState", "to_state")
         .replace("allowSelfTransition", "allow_self_transition")
 }

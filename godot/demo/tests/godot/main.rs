@@ -30,6 +30,11 @@ fn scripts_drive_players() {
 }
 
 #[test]
+fn scenes_are_loaded_copied_and_freed() {
+    run_suite("scenes", &["--headless"]);
+}
+
+#[test]
 fn frames_are_drawn_in_place() {
     run_suite("drawing", &["--audio-driver", "Dummy"]);
 }

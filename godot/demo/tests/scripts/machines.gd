@@ -3,16 +3,12 @@ extends "suite.gd"
 const SIGNALS: Array[String] = ["state_exited", "state_entered", "state_changed"]
 
 
-## A machine that is not in the tree yet. Each rule is a pair of names.
-func machine_of(states: Array[String], rules: Array = []) -> NpcStateMachine:
+## A machine that is not in the tree yet.
+func machine_of(states: Array[String], rules: Array[String] = []) -> NpcStateMachine:
 	var machine: NpcStateMachine = NpcStateMachine.new()
 	for state: String in states:
 		add(machine, Node2D.new(), state)
-	for rule: Array in rules:
-		var transition: NpcTransition = NpcTransition.new()
-		transition.from_state = rule[0]
-		transition.to_state = rule[1]
-		machine.transitions.append(transition)
+	machine.transitions = rules
 	return machine
 
 
@@ -52,7 +48,7 @@ func test_without_auto_initialize_it_waits_for_the_first_change() -> void:
 
 
 func test_only_the_changes_in_its_rules_are_permitted() -> void:
-	var rules: Array = [["Idle", "Run"], ["Run", "Jump"], ["", "Idle"]]
+	var rules: Array[String] = ["Idle => Run", "Run=>Jump ", "_ => Idle"]
 	var machine: NpcStateMachine = started(machine_of(["Idle", "Run", "Jump"], rules))
 	var asked: Array[StringName] = [&"Jump", &"Idle", &"Run", &"Jump", &"Idle"]
 	expect(asked.map(machine.change_state), [false, false, true, true, true])
@@ -146,18 +142,17 @@ func test_a_bad_set_up_is_reported_once() -> void:
 	add(self, machine_of([]))
 	await frames(3)
 	expect_complaint("it has no states")
-	add(self, machine_of(["Idle", "Run"], [["Idle", "Rnu"]]))
+	add(self, machine_of(["Idle", "Run"], ["Idle => Rnu"]))
 	expect_complaint("unknown state `Rnu` in rule 1 (did you mean `Run`?)")
-	add(self, machine_of(["Idle", "Run"], [["Run", "Idle"]]))
+	add(self, machine_of(["Idle", "Run"], ["Run => Idle"]))
 	expect_complaint("`Run` is unreachable")
 	var machine: NpcStateMachine = machine_of(["Idle"])
 	machine.initial_state = &"Sleep"
 	add(self, machine)
 	expect_complaint("unknown state `Sleep` as the initial state")
-	machine = machine_of(["Idle"])
-	machine.transitions.append(null)
-	add(self, machine)
-	expect_complaint("rule 1 of `transitions` is empty")
+	for rule: String in ["", "Idle", "Idle -> Idle", "=> Idle", "_ =>", "Idle => Idle => Idle"]:
+		add(self, machine_of(["Idle"], [rule]))
+		expect_complaint('rule 1 of `transitions` is "%s": write `From => To`' % rule)
 	machine = machine_of(["Idle"])
 	add(add(machine, Node.new(), "Run"), Sprite2D.new())
 	expect(machine.is_in(&"Idle"), false)
