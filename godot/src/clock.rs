@@ -12,11 +12,11 @@ use godot::prelude::*;
 #[non_exhaustive]
 pub enum ProcessCallback {
     /// On each physics step.
-    Physics,
+    Physics = 0,
     /// On each drawn frame.
-    Idle,
+    Idle = 1,
     /// Only when the game calls `advance`.
-    Manual,
+    Manual = 2,
 }
 
 /// What a notification asks of a node.
@@ -27,6 +27,8 @@ pub enum Tick {
     Advance(f64),
     /// This many seconds have passed in the editor, where nothing may run.
     Edit(f64),
+    /// It is about to be freed.
+    Free,
 }
 
 /// Drives a node by Godot's internal processing, as `AnimationPlayer` is driven. A script's own
@@ -64,6 +66,7 @@ impl Clock {
             Notification::INTERNAL_PHYSICS_PROCESS => {
                 Some(Tick::Advance(node().get_physics_process_delta_time()))
             }
+            Notification::PREDELETE => Some(Tick::Free),
             _ => None,
         }
     }
@@ -73,7 +76,3 @@ pub(crate) fn duration(delta: f64) -> Result<Duration, String> {
     Duration::try_from_secs_f64(delta)
         .map_err(|_| format!("cannot advance by {delta:?}: `delta` must be 0 to 1e19 seconds"))
 }
-
-/// Why a handler may not call `advance`: the signals of the two calls would be mixed up, and could
-/// go on for ever.
-pub(crate) const NESTED_ADVANCE: &str = "cannot advance from one of its own signals";

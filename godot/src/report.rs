@@ -1,5 +1,6 @@
 //! Tells the user what is wrong: in the debugger as the game runs, and in the editor's scene tree.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 
 use godot::global::{push_error, push_warning};
@@ -27,20 +28,20 @@ pub(crate) fn warning(node: &Node, cause: impl Display) {
     push_warning(&[format!("{}: {cause}", label(node)).to_variant()]);
 }
 
-/// Reports a failure, for a method that answers a script with `true` or `false`.
-pub(crate) fn succeeded(node: &Node, result: Result<(), impl Display>) -> bool {
-    result.map_err(|cause| error(node, cause)).is_ok()
+pub(crate) fn if_failed(node: &Node, result: Result<(), String>) {
+    if let Err(cause) = result {
+        error(node, cause);
+    }
 }
 
 /// A fault that is found anew on every frame, and is reported only when it appears.
 #[derive(Default)]
-pub(crate) struct StandingFault(Option<String>);
+pub(crate) struct StandingFault(RefCell<Option<String>>);
 
 impl StandingFault {
-    pub fn check<T>(&mut self, node: &Node, result: Result<T, String>) -> Option<T> {
+    pub fn check<T>(&self, node: &Node, result: Result<T, String>) -> Option<T> {
         let fault = result.as_ref().err();
-        if fault != self.0.as_ref() {
-            self.0 = fault.cloned();
+        if self.0.replace(fault.cloned()).as_ref() != fault {
             fault.inspect(|cause| error(node, cause));
         }
         result.ok()

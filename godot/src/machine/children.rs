@@ -1,13 +1,14 @@
 //! Switches the children that stand for states on and off.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-
 use godot::classes::node::ProcessMode;
 use godot::classes::{CanvasItem, CanvasLayer};
 use godot::prelude::*;
 
 use super::definition::StateView;
+
+/// The metadata that holds the process mode of a child that is off. It is on the child, so that a
+/// copy or a saved scene has it too.
+const OWN_MODE: &str = "_npc_process_mode";
 
 /// Each child that is named after a state or group. A group's child may hold more of them.
 pub(super) fn of_states(node: &Node, states: &[StateView]) -> Vec<(Gd<Node>, StateView)> {
@@ -43,27 +44,27 @@ fn can_hide(node: &Gd<Node>) -> bool {
         || node.clone().try_cast::<CanvasLayer>().is_ok()
 }
 
-/// Remembers the process mode of each child that is off, to give it back.
-#[derive(Default)]
-pub(super) struct Switchboard(RefCell<HashMap<InstanceId, ProcessMode>>);
-
-impl Switchboard {
-    pub fn switch(&self, mut child: Gd<Node>, is_on: bool) {
-        // A script that heard of an earlier switch may have freed it.
-        if !child.is_instance_valid() {
-            return;
-        }
-        let mode = child.get_process_mode();
-        let was_on = mode != ProcessMode::DISABLED;
-        if is_on && !was_on {
-            let own_mode = self.0.borrow_mut().remove(&child.instance_id());
-            child.set_process_mode(own_mode.unwrap_or(ProcessMode::INHERIT));
-        } else if was_on && !is_on {
-            self.0.borrow_mut().insert(child.instance_id(), mode);
-            child.set_process_mode(ProcessMode::DISABLED);
-        }
-        if child.is_instance_valid() && can_hide(&child) {
-            child.set("visible", &is_on.to_variant());
-        }
+pub(super) fn switch(mut child: Gd<Node>, is_on: bool) {
+    // A script that heard of an earlier switch may have freed it.
+    if !child.is_instance_valid() {
+        return;
     }
+    let mode = child.get_process_mode();
+    let was_on = mode != ProcessMode::DISABLED;
+    if is_on && !was_on {
+        let own_mode = take_own_mode(&mut child);
+        child.set_process_mode(own_mode.unwrap_or(ProcessMode::INHERIT));
+    } else if was_on && !is_on {
+        child.set_meta(OWN_MODE, &mode.to_variant());
+        child.set_process_mode(ProcessMode::DISABLED);
+    }
+    if child.is_instance_valid() && can_hide(&child) {
+        child.set("visible", &is_on.to_variant());
+    }
+}
+
+fn take_own_mode(child: &mut Node) -> Option<ProcessMode> {
+    let mode = child.has_meta(OWN_MODE).then(|| child.get_meta(OWN_MODE))?;
+    child.remove_meta(OWN_MODE);
+    mode.try_to().ok()
 }

@@ -151,6 +151,7 @@ macro_rules! __machine_class {
             #[init(val = $crate::ProcessCallback::Physics)]
             process_callback: $crate::ProcessCallback,
             runner: ::std::rc::Rc<$crate::__private::Runner<$($definition)*>>,
+            activity: $crate::__private::Activity,
             checkup: $crate::__private::Checkup,
             base: ::godot::obj::Base<::godot::classes::Node2D>,
         }
@@ -242,6 +243,7 @@ macro_rules! __machine_class {
                     deactivate_other_states: self.deactivate_other_states,
                     log_transitions: self.log_transitions,
                 };
+                let _busy = self.activity.begin();
                 let _unbound = self.base_mut();
                 call(&runner, &host)
             }
@@ -252,7 +254,7 @@ macro_rules! __machine_class {
             use ::godot::classes::INode2D;
             use ::godot::classes::notify::CanvasItemNotification;
             use ::godot::obj::WithBaseField as _;
-            use $crate::__private::{Clock, Runner, Tick, to_packed};
+            use $crate::__private::{Clock, Runner, Tick, put_off_freeing, to_packed};
 
             #[::godot::register::godot_api]
             impl INode2D for $class {
@@ -267,6 +269,9 @@ macro_rules! __machine_class {
                             if self.checkup.are_new(to_packed(warnings)) {
                                 self.base_mut().update_configuration_warnings();
                             }
+                        }
+                        Some(Tick::Free) if self.activity.is_busy() => {
+                            put_off_freeing(&mut self.base_mut());
                         }
                         _ => {}
                     }

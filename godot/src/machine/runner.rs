@@ -9,9 +9,10 @@ use std::collections::VecDeque;
 
 use godot::prelude::*;
 
-use super::children::{self, Switchboard};
+use super::children;
 use super::definition::{Answer, Definition, Failure, Notice, StateView};
-use crate::{clock, report};
+use crate::clock;
+use crate::report::{self, StandingFault};
 
 /// The most calls that handlers and hooks may make in answer to one call.
 const MOST_NESTED_CALLS: u32 = 4096;
@@ -42,7 +43,7 @@ pub struct Runner<D> {
     nested_calls: Cell<u32>,
     waiting: RefCell<VecDeque<Call<D>>>,
     notices: RefCell<VecDeque<Notice>>,
-    switchboard: Switchboard,
+    fault: StandingFault,
 }
 
 impl<D> Default for Runner<D> {
@@ -56,7 +57,7 @@ impl<D> Default for Runner<D> {
             nested_calls: Cell::default(),
             waiting: RefCell::default(),
             notices: RefCell::default(),
-            switchboard: Switchboard::default(),
+            fault: StandingFault::default(),
         }
     }
 }
@@ -69,23 +70,10 @@ impl<D: Definition> Runner<D> {
     }
 
     /// Readies the children. The start waits for the first call, so that a parent's `_ready` can
-    /// connect in time to hear of it.
+    /// connect in time to hear of it. So does a fault, since a script may yet put it right.
     pub fn ready(&self, host: &Host) {
-        if self.is_started.get() {
-            return;
-        }
-        match D::new(&host.node) {
-            Ok(machine) => {
-                for doubt in doubts(&machine, &host.node) {
-                    report::warning(&host.node, doubt);
-                }
-                self.copy_states(&machine);
-                self.machine.replace(Some(machine));
-                if host.auto_initialize {
-                    self.arrange_children(host);
-                }
-            }
-            Err(cause) => report::error(&host.node, cause),
+        if !self.is_started.get() && self.load(host).is_ok() && host.auto_initialize {
+            self.arrange_children(host);
         }
     }
 
@@ -111,7 +99,7 @@ impl<D: Definition> Runner<D> {
 
     /// Starts, or starts over.
     pub fn initialize(&self, host: &Host) {
-        self.in_turn(host, Self::start);
+        self.in_turn(host, |runner, host| settle(host, runner.start(host)));
     }
 
     /// Changes to a state, if a rule permits it.
@@ -123,17 +111,19 @@ impl<D: Definition> Runner<D> {
 
     /// Lets time pass.
     pub fn advance(&self, host: &Host, delta: f64) {
-        // A set-up that could not be read has been reported, and is not tried on every frame.
-        let will_start = host.auto_initialize && !self.states.borrow().is_empty();
-        match clock::duration(delta) {
-            Err(cause) => report::error(&host.node, cause),
-            Ok(dt) if self.is_started.get() || will_start => {
-                self.call(host, move |machine, node, notices| {
-                    machine.update(node, dt, notices)
-                });
-            }
-            Ok(_) => {}
-        }
+        let dt = match clock::duration(delta) {
+            Ok(dt) if self.is_started.get() || host.auto_initialize => dt,
+            Ok(_) => return,
+            Err(cause) => return report::error(&host.node, cause),
+        };
+        self.in_turn(host, move |runner, host| {
+            let answer = runner.execute_started(host, |machine, node, notices| {
+                machine.update(node, dt, notices)
+            });
+            let answer =
+                answer.map_err(|(Failure::Mistake(cause) | Failure::Refused(cause))| cause);
+            runner.fault.check(&host.node, answer).unwrap_or(false)
+        });
     }
 
     /// Makes a call, after starting the machine if need be.
@@ -143,7 +133,7 @@ impl<D: Definition> Runner<D> {
         call: impl FnOnce(&mut D, &Gd<Node2D>, &mut Vec<Notice>) -> Answer + 'static,
     ) -> bool {
         self.in_turn(host, move |runner, host| {
-            (runner.is_started.get() || runner.start(host)) && runner.execute(host, call)
+            settle(host, runner.execute_started(host, call))
         })
     }
 
@@ -188,25 +178,42 @@ impl<D: Definition> Runner<D> {
         earlier < MOST_NESTED_CALLS
     }
 
-    fn start(&self, host: &Host) -> bool {
-        if self.machine.borrow().is_none() {
-            match D::new(&host.node) {
-                Ok(machine) => *self.machine.borrow_mut() = Some(machine),
-                Err(cause) => report::error(&host.node, cause),
+    fn load(&self, host: &Host) -> Result<(), String> {
+        if self.states.borrow().is_empty() {
+            let machine = D::new(&host.node)?;
+            for doubt in doubts(&machine, &host.node) {
+                report::warning(&host.node, doubt);
             }
+            self.copy_states(&machine);
+            self.machine.replace(Some(machine));
         }
-        self.execute(host, D::start);
-        self.is_started.get()
+        Ok(())
+    }
+
+    fn start(&self, host: &Host) -> Answer {
+        self.load(host).map_err(Failure::Mistake)?;
+        self.execute(host, D::start)
+    }
+
+    fn execute_started(
+        &self,
+        host: &Host,
+        call: impl FnOnce(&mut D, &Gd<Node2D>, &mut Vec<Notice>) -> Answer,
+    ) -> Answer {
+        if !self.is_started.get() {
+            self.start(host)?;
+        }
+        self.execute(host, call)
     }
 
     fn execute(
         &self,
         host: &Host,
         call: impl FnOnce(&mut D, &Gd<Node2D>, &mut Vec<Notice>) -> Answer,
-    ) -> bool {
+    ) -> Answer {
         let mut machine = self.machine.borrow_mut();
         let Some(machine) = machine.as_mut() else {
-            return false;
+            return Ok(false);
         };
         let mut notices = Vec::new();
         let answer = call(machine, &host.node, &mut notices);
@@ -215,13 +222,7 @@ impl<D: Definition> Runner<D> {
             self.copy_states(machine);
             self.notices.borrow_mut().extend(notices);
         }
-        answer.unwrap_or_else(|failure| {
-            match failure {
-                Failure::Mistake(cause) => report::error(&host.node, cause),
-                Failure::Refused(cause) => log(host, &cause),
-            }
-            false
-        })
+        answer
     }
 
     fn copy_states(&self, machine: &D) {
@@ -257,10 +258,21 @@ impl<D: Definition> Runner<D> {
         let children = children::of_states(&host.node, &self.states.borrow());
         for (child, view) in children {
             if let Some(is_on) = wanted(&view).filter(|&on| on || host.deactivate_other_states) {
-                self.switchboard.switch(child, is_on);
+                children::switch(child, is_on);
             }
         }
     }
+}
+
+/// Reports a failure, and gives a script its answer.
+fn settle(host: &Host, answer: Answer) -> bool {
+    answer.unwrap_or_else(|failure| {
+        match failure {
+            Failure::Mistake(cause) => report::error(&host.node, cause),
+            Failure::Refused(cause) => log(host, &cause),
+        }
+        false
+    })
 }
 
 fn doubts(machine: &impl Definition, node: &Gd<Node2D>) -> Vec<String> {

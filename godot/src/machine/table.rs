@@ -100,7 +100,18 @@ impl Definition for Children {
         Ok(true)
     }
 
-    fn change_state(&mut self, _: &Gd<Node2D>, to: &str, notices: &mut Vec<Notice>) -> Answer {
+    fn change_state(&mut self, node: &Gd<Node2D>, to: &str, notices: &mut Vec<Notice>) -> Answer {
+        let is_state = self.table.states().iter().any(|state| state.name() == to);
+        let is_child = node
+            .get_children()
+            .iter_shared()
+            .any(|child| child.get_name() == to);
+        if is_state != is_child {
+            let change = if is_child { "new" } else { "gone" };
+            return Err(Failure::Mistake(format!(
+                "cannot change to `{to}`: that child is {change} since the start, so call `initialize`"
+            )));
+        }
         let from = self.current();
         let attempt = self.state.change_state_by_name(&self.table, to);
         attempt.map_err(|refusal| refused(to, &refusal))?;

@@ -17,7 +17,8 @@ use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
 
 use super::sheet::{LoadedSheet, Loading, Source};
-use super::sprite;
+use super::sprite::{self, Shown};
+use crate::activity::{Activity, put_off_freeing};
 use crate::clock::{self, Clock, ProcessCallback, Tick};
 use crate::report::{self, Checkup, StandingFault};
 
@@ -30,11 +31,11 @@ const MOST_EVENTS: usize = 16_384;
 #[non_exhaustive]
 pub enum LoopMode {
     /// As often as the file says.
-    FromSheet,
+    FromSheet = 0,
     /// Once.
-    Once,
+    Once = 1,
     /// Until it is stopped.
-    Forever,
+    Forever = 2,
 }
 
 /// Plays the clips of a sprite-sheet file on its parent, a `Sprite2D`, by setting its texture.
@@ -53,13 +54,14 @@ pub struct NpcAnimPlayer {
     /// A Phaser animations file, whose clips take the place of the sheet's own.
     #[export(file = "*.json")]
     pub phaser_animations: GString,
-    /// The clip to play when the node is ready.
+    /// The clip to begin with.
     #[export]
     pub autoplay: GString,
     /// How often `play` and `chain` play a clip.
     #[export]
+    #[var(pub, set)]
     #[init(val = LoopMode::FromSheet)]
-    pub loop_mode: LoopMode,
+    loop_mode: LoopMode,
     /// 2 is twice as fast.
     #[export(range = (0.0, 4.0, 0.01, or_greater))]
     #[init(val = 1.0)]
@@ -72,8 +74,8 @@ pub struct NpcAnimPlayer {
 
     player: Player,
     loaded: Option<(Source, Loading)>,
-    is_hiding: bool,
-    is_advancing: bool,
+    shown: Shown,
+    activity: Activity,
     fault: StandingFault,
     checkup: Checkup,
     base: Base<Node2D>,
@@ -131,6 +133,7 @@ impl NpcAnimPlayer {
         let key = clip.to_string();
         let play = self.play_of(&key);
         let play = if keep_phase { play.keep_phase() } else { play };
+        self.shown.forget_texture();
         self.call(|player, library| player.play_unless_playing(library, play));
     }
 
@@ -188,14 +191,12 @@ impl NpcAnimPlayer {
     /// Lets `delta` seconds pass. A clip that a handler plays gets the rest of that time.
     #[func]
     pub fn advance(&mut self, delta: f64) {
-        if self.is_advancing {
-            return report::error(&self.base(), clock::NESTED_ADVANCE);
-        }
-        self.is_advancing = true;
+        let _busy = match self.activity.begin_advance() {
+            Ok(busy) => busy,
+            Err(cause) => return report::error(&self.base(), cause),
+        };
         let advanced = clock::duration(delta).and_then(|dt| self.run(dt));
-        self.is_advancing = false;
-        let node = self.base().clone();
-        self.fault.check(&node, advanced);
+        self.fault.check(&self.base(), advanced);
     }
 
     /// Sets when its time passes.
@@ -203,6 +204,12 @@ impl NpcAnimPlayer {
     pub fn set_process_callback(&mut self, callback: ProcessCallback) {
         self.process_callback = callback;
         Clock::set(&mut self.base_mut(), callback);
+    }
+
+    /// Sets how often `play` and `chain` play a clip.
+    #[func]
+    pub fn set_loop_mode(&mut self, mode: LoopMode) {
+        self.loop_mode = mode;
     }
 }
 
@@ -226,19 +233,33 @@ impl NpcAnimPlayer {
         call: impl FnOnce(&mut Player, &Library) -> T,
     ) -> Result<T, String> {
         let source = self.source();
-        let (_, loading) = match &mut self.loaded {
-            Some(loaded) if loaded.0 == source => loaded,
-            stale => {
-                let loading = source.load();
-                if let Ok(sheet) = &loading {
-                    self.player.refresh(&sheet.library);
-                }
-                stale.insert((source, loading))
-            }
-        };
+        if self
+            .loaded
+            .as_ref()
+            .is_none_or(|(loaded, _)| *loaded != source)
+        {
+            self.take_up(source);
+        }
+        let (_, loading) = self.loaded.as_ref().ok_or("it has no sheet")?;
         let sheet = loading.as_ref().map_err(Clone::clone)?;
         apply_speed(&mut self.player, self.speed_scale)?;
         Ok(call(&mut self.player, &sheet.library))
+    }
+
+    /// Goes on with its clip if the new files have it, and else is as if it had played nothing.
+    fn take_up(&mut self, source: Source) {
+        let clip = self.player.clip();
+        let loading = source.load();
+        self.loaded = Some((source, loading.clone()));
+        match (loading, clip) {
+            (Ok(sheet), Some(clip)) if sheet.library.get(clip).is_some() => {
+                self.player.refresh(&sheet.library);
+            }
+            _ => self.player = Player::new(),
+        }
+        for doubt in self.loaded_sheet().iter().flat_map(|sheet| &sheet.warnings) {
+            report::warning(&self.base(), doubt);
+        }
     }
 
     fn play_of<'a>(&self, key: &'a str) -> Play<'a> {
@@ -254,16 +275,21 @@ impl NpcAnimPlayer {
             result.map_err(|error| error.to_string())?;
             self.show()
         });
-        report::succeeded(&self.base(), called);
+        report::if_failed(&self.base(), called);
     }
 
     fn run(&mut self, mut dt: Duration) -> Result<(), String> {
+        self.begin()?;
         for _ in 0..MOST_EVENTS {
             let event = self.with_player(|player, library| player.step(library, &mut dt))?;
             self.show()?;
             match event {
                 Some(event) => self.announce(event),
                 None => return Ok(()),
+            }
+            // A handler may have freed the sprite.
+            if self.base().get_parent().is_none() {
+                return Ok(());
             }
         }
         self.with_player(|player, library| drop(player.update(library, dt)))?;
@@ -274,19 +300,14 @@ impl NpcAnimPlayer {
     }
 
     fn show(&mut self) -> Result<(), String> {
-        let mut sprite = sprite::of(&self.base())?;
+        let sprite = sprite::of(&self.base())?;
         let frame = self.player.frame().zip(self.loaded_sheet());
         let texture = frame.map(|(frame, sheet)| sheet.texture(frame.number).cloned());
-        let hides = !self.player.is_visible();
-        let hid = std::mem::replace(&mut self.is_hiding, hides);
+        let apply = self.shown.change(sprite, texture, self.player.is_visible());
         // The sprite sends signals of its own, whose handlers may call back.
+        let _busy = self.activity.begin();
         let _unbound = self.base_mut();
-        if let Some(texture) = texture {
-            sprite.set_texture(texture.as_ref());
-        }
-        if hides != hid {
-            sprite.set_visible(!hides);
-        }
+        apply();
         Ok(())
     }
 
@@ -317,26 +338,17 @@ impl NpcAnimPlayer {
         }
     }
 
-    /// A fault of the set-up is left to the first frame, since a script may yet put it right.
-    fn begin(&mut self) {
-        let is_sound = self.with_player(|_, _| ()).is_ok() && sprite::of(&self.base()).is_ok();
-        for doubt in self.doubts(self.loaded_sheet()) {
-            report::warning(&self.base(), doubt);
+    /// Plays `autoplay`, unless it has a clip.
+    fn begin(&mut self) -> Result<(), String> {
+        let has_clip = self.with_player(|player, _| player.clip().is_some())?;
+        if has_clip || self.autoplay.is_empty() {
+            return Ok(());
         }
-        if is_sound && !self.autoplay.is_empty() && self.player.clip().is_none() {
-            self.play(StringName::from(&self.autoplay), false);
-        }
-    }
-
-    /// What is legal, but probably not meant.
-    fn doubts(&self, sheet: Option<&LoadedSheet>) -> Vec<String> {
-        let mut doubts = sheet.map_or(Vec::new(), |sheet| sheet.warnings.clone());
-        doubts.extend(
-            sprite::of(&self.base())
-                .ok()
-                .and_then(|sprite| sprite::warning(&sprite)),
-        );
-        doubts
+        let key = self.autoplay.to_string();
+        let play = self.play_of(&key);
+        self.with_player(|player, library| player.play(library, play))?
+            .map_err(|error| about_autoplay(&error))?;
+        self.show()
     }
 
     fn check_up(&mut self) {
@@ -377,8 +389,15 @@ impl INode2D for NpcAnimPlayer {
             self.preview();
         }
         match Clock::tick(|| self.base().clone(), self.process_callback, what) {
-            Some(Tick::Ready) => self.begin(),
+            Some(Tick::Ready) => {
+                if let Some(doubt) = sprite::warning(&self.base()) {
+                    report::warning(&self.base(), doubt);
+                }
+                // A fault is left to the first frame, since a script may yet put it right.
+                drop(self.begin());
+            }
             Some(Tick::Advance(delta)) => self.advance(delta),
+            Some(Tick::Free) if self.activity.is_busy() => put_off_freeing(&mut self.base_mut()),
             Some(Tick::Edit(delta)) if self.checkup.is_due(delta) => self.check_up(),
             _ => {}
         }
@@ -392,21 +411,17 @@ impl INode2D for NpcAnimPlayer {
             .filter(|_| !self.autoplay.is_empty())
             .and_then(|sheet| {
                 let unknown = sheet.library.id(&self.autoplay.to_string()).err()?;
-                Some(format!("`autoplay`: {unknown}"))
+                Some(about_autoplay(&unknown))
             });
         let faults = [
             sprite::of(&self.base()).err(),
             sheet.err().cloned(),
             autoplay,
             apply_speed(&mut Player::new(), self.speed_scale).err(),
+            sprite::warning(&self.base()),
         ];
-        report::to_packed(
-            faults
-                .into_iter()
-                .flatten()
-                .chain(self.doubts(sheet.ok()))
-                .collect(),
-        )
+        let doubts = sheet.map_or(Vec::new(), |sheet| sheet.warnings.clone());
+        report::to_packed(faults.into_iter().flatten().chain(doubts).collect())
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
@@ -419,6 +434,10 @@ impl INode2D for NpcAnimPlayer {
             property.hint_info.hint_string = GString::from(&keys.join(","));
         }
     }
+}
+
+fn about_autoplay(error: &anim::Error) -> String {
+    format!("`autoplay`: {error}")
 }
 
 fn apply_speed(player: &mut Player, scale: f64) -> Result<(), String> {

@@ -35,6 +35,18 @@ impl PageTexture {
         ImageTexture::create_from_image(&image).map(Gd::upcast)
     }
 
+    /// An image that was exported again at another scale would be cut in the wrong places.
+    pub fn warning(&self, page: &Page) -> Option<String> {
+        let stated = whole(page.size?);
+        let actual = self.texture.get_size().to_vector2i();
+        (actual != stated).then(|| {
+            format!(
+                "it describes an image of {} by {}, but the image is {} by {}",
+                stated.x, stated.y, actual.x, actual.y
+            )
+        })
+    }
+
     /// The texture whose middle is the picture's pivot. `None` for a picture with no pixels.
     pub fn cut(&self, region: &Region) -> Result<Option<Gd<Texture2D>>, String> {
         // To an `AtlasTexture`, a region with no size means the whole image.

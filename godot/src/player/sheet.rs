@@ -108,6 +108,9 @@ impl LoadedSheet {
         };
         let pages = pages(&sheet, path, skin).map_err(about_sheet)?;
         let textures = cut(&sheet, &library, &pages).map_err(about_sheet)?;
+        let misfits = pages.iter().zip(sheet.atlas().pages());
+        let misfits = misfits.filter_map(|(texture, page)| texture.warning(page));
+        warnings.extend(misfits.map(about_sheet));
         Ok(Self {
             library,
             warnings,

@@ -10,11 +10,51 @@ pub(super) fn of(player: &Node) -> Result<Gd<Sprite2D>, String> {
     parent.ok_or_else(|| "it animates its parent, which must be a Sprite2D".into())
 }
 
-pub(super) fn warning(sprite: &Sprite2D) -> Option<String> {
+pub(super) fn warning(player: &Node) -> Option<String> {
+    let sprite = of(player).ok()?;
     let cuts = sprite.is_region_enabled() || sprite.get_hframes() > 1 || sprite.get_vframes() > 1;
     let cure = "its parent shows only part of each frame: \
                 turn off the parent's region, and set its `hframes` and `vframes` to 1";
     cuts.then(|| cure.into())
+}
+
+/// What a player last did to its sprite. It sets only what has changed since, so that a player that
+/// has stopped leaves the sprite to the game, or to another player.
+#[derive(Default)]
+pub(super) struct Shown {
+    /// The sprite, and the texture that it was given.
+    texture: Option<(InstanceId, Option<InstanceId>)>,
+    is_hidden: bool,
+}
+
+impl Shown {
+    /// Has the next texture set, even if it is the last one again.
+    pub fn forget_texture(&mut self) {
+        self.texture = None;
+    }
+
+    /// Gives the work to do. `picture` is `None` with no frame, and `Some(None)` for an empty one.
+    #[expect(clippy::option_option, reason = "as above")]
+    pub fn change(
+        &mut self,
+        mut sprite: Gd<Sprite2D>,
+        picture: Option<Option<Gd<Texture2D>>>,
+        is_visible: bool,
+    ) -> impl FnOnce() + use<> {
+        let picture = picture.filter(|texture| {
+            let ids = (sprite.instance_id(), texture.as_ref().map(Gd::instance_id));
+            self.texture.replace(ids) != Some(ids)
+        });
+        let toggles = std::mem::replace(&mut self.is_hidden, !is_visible) == is_visible;
+        move || {
+            if let Some(texture) = picture {
+                sprite.set_texture(texture.as_ref());
+            }
+            if toggles && sprite.is_instance_valid() {
+                sprite.set_visible(is_visible);
+            }
+        }
+    }
 }
 
 /// Draws what the sprite will show. Setting its texture in the editor would save that in the scene.

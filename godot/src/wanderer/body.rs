@@ -25,6 +25,14 @@ impl Body {
         Ok(parent.try_cast().map_or_else(Self::Placed, Self::Steered))
     }
 
+    /// A script that hears of a move may free it.
+    pub fn exists(&self) -> bool {
+        match self {
+            Self::Placed(node) => node.is_instance_valid(),
+            Self::Steered(body) => body.is_instance_valid(),
+        }
+    }
+
     pub fn position(&self) -> Vector2 {
         match self {
             Self::Placed(node) => node.get_global_position(),
@@ -75,6 +83,11 @@ impl Body {
                 };
                 body.set_velocity(velocity * steps);
                 body.move_and_slide();
+                // Scripts read what is left of the velocity after a collision.
+                if steps > 0.0 && body.is_instance_valid() {
+                    let slid = body.get_velocity() / steps;
+                    body.set_velocity(slid);
+                }
             }
         }
     }

@@ -18,9 +18,10 @@ use wander::{Direction4, Event, Wander, Wanderer};
 
 use super::body::Body;
 use super::drawing;
-use super::settings::{AreaShape, Settings};
-use super::walk::Walk;
+use super::settings::{self, AreaShape, Settings};
+use super::walk::{Step, Walk};
 use super::walls::{Plan, WallTiles, Walls};
+use crate::activity::{Activity, put_off_freeing};
 use crate::clock::{self, Clock, ProcessCallback, Tick};
 use crate::report::{self, Checkup, StandingFault};
 
@@ -107,21 +108,22 @@ pub struct NpcWanderer {
     walls: PhantomVar<Option<Gd<TileMapLayer>>>,
     /// Which of the layer's tiles are walls.
     #[export]
+    #[var(pub, set)]
     #[init(val = WallTiles::All)]
-    pub wall_tiles: WallTiles,
+    wall_tiles: WallTiles,
     /// How far its centre keeps from walls.
     #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "px"))]
     pub body_radius: f32,
     /// How many tiles of open ground lie around the layer's outermost tiles. Beyond them is wall.
     #[export(range = (0.0, 1024.0, 1.0))]
     #[init(val = 32)]
-    pub walls_margin: u16,
+    pub ground_margin: i64,
 
     /// An id, since the layer may be freed first.
     layer: Option<InstanceId>,
     map: Option<Rc<Walls>>,
     walk: Option<Walk>,
-    is_advancing: bool,
+    activity: Activity,
     has_drawn: bool,
     fault: StandingFault,
     checkup: Checkup,
@@ -217,7 +219,8 @@ impl NpcWanderer {
     /// Moves the middle of its area.
     #[func]
     pub fn set_home(&mut self, home: Vector2) {
-        self.order(|wanderer, wander| wanderer.set_home(wander, home.to_array()));
+        let set = self.catch_up().and_then(|(walk, _)| walk.set_home(home));
+        report::if_failed(&self.base(), set);
     }
 
     /// Reads the tiles of `walls` again, for every wanderer that uses that layer. Godot sends no
@@ -230,9 +233,7 @@ impl NpcWanderer {
     /// Whether it is walking.
     #[func]
     pub fn is_moving(&self) -> bool {
-        self.walk
-            .as_ref()
-            .is_some_and(|walk| walk.wanderer.is_moving())
+        self.walk.as_ref().is_some_and(Walk::is_moving)
     }
 
     /// Its velocity in the last step, before any collision.
@@ -256,16 +257,22 @@ impl NpcWanderer {
     /// Lets `delta` seconds pass, moves the parent, and then sends the signals.
     #[func]
     pub fn advance(&mut self, delta: f64) {
-        if self.is_advancing {
-            return report::error(&self.base(), clock::NESTED_ADVANCE);
-        }
-        self.is_advancing = true;
+        let _busy = match self.activity.begin_advance() {
+            Ok(busy) => busy,
+            Err(cause) => return report::error(&self.base(), cause),
+        };
         let stepped = self.step(delta);
-        let node = self.base().clone();
-        for event in self.fault.check(&node, stepped).unwrap_or_default() {
+        if let Some(walk) = self.walk.as_mut().filter(|_| stepped.is_err()) {
+            walk.stall();
+        }
+        let step = self.fault.check(&self.base(), stepped).unwrap_or_default();
+        if step.is_cut_off {
+            let cause = "one `advance` made too many walks, and the rest of its time is dropped";
+            report::error(&self.base(), cause);
+        }
+        for event in step.events {
             self.announce(event);
         }
-        self.is_advancing = false;
         if self.debug_shapes || self.has_drawn {
             self.base_mut().queue_redraw();
         }
@@ -283,6 +290,12 @@ impl NpcWanderer {
     pub fn set_area_shape(&mut self, shape: AreaShape) {
         self.area_shape = shape;
         self.base_mut().notify_property_list_changed();
+    }
+
+    /// Sets which of the layer's tiles are walls.
+    #[func]
+    pub fn set_wall_tiles(&mut self, tiles: WallTiles) {
+        self.wall_tiles = tiles;
     }
 
     /// The layer whose tiles it walks around, unless that has been freed.
@@ -318,13 +331,13 @@ impl NpcWanderer {
     }
 
     fn plan(&self, layer: &Gd<TileMapLayer>) -> Result<Plan, String> {
-        Plan::new(layer, self.wall_tiles, self.body_radius, self.walls_margin)
+        Plan::new(layer, self.wall_tiles, self.body_radius, self.ground_margin)
     }
 
-    /// The walk begins with the first step or order, so the game may place the parent until then.
+    /// Begins the walk, or takes up what the game has changed.
     fn catch_up(&mut self) -> Result<(&mut Walk, Body), String> {
         if !self.base().is_inside_tree() {
-            return Err("it is not in the scene tree yet".into());
+            return Err("it is not in the scene tree".into());
         }
         let body = Body::of(&self.base())?;
         let settings = self.settings();
@@ -346,18 +359,19 @@ impl NpcWanderer {
         let given = self.catch_up().and_then(|(walk, _)| {
             order(&mut walk.wanderer, &walk.wander).map_err(|error| error.to_string())
         });
-        report::succeeded(&self.base(), given);
+        report::if_failed(&self.base(), given);
     }
 
-    fn step(&mut self, delta: f64) -> Result<Vec<Event>, String> {
+    fn step(&mut self, delta: f64) -> Result<Step, String> {
         let dt = clock::duration(delta)?;
         let layer = self.get_walls();
+        let layer = layer.filter(|layer| layer.is_inside_tree() && layer.is_enabled());
         let plan = layer.as_ref().map(|layer| self.plan(layer)).transpose()?;
         self.map = plan.map(|plan| Walls::of(plan, self.map.take()));
         let walls = self.map.clone().zip(layer);
 
         let (walk, mut body) = self.catch_up()?;
-        let events = match walls {
+        let step = match walls {
             Some((walls, layer)) => walls.lend(&layer, |map| walk.step(dt, &body, map)),
             None => walk.step(dt, &body, None),
         }?;
@@ -368,10 +382,10 @@ impl NpcWanderer {
             let _unbound = self.base_mut();
             body.carry(position, velocity, delta);
         }
-        if let Some(walk) = &mut self.walk {
+        if let Some(walk) = self.walk.as_mut().filter(|_| body.exists()) {
             walk.seen_at = body.position();
         }
-        Ok(events)
+        Ok(step)
     }
 
     fn announce(&mut self, event: Event) {
@@ -388,7 +402,9 @@ impl NpcWanderer {
 
     /// What keeps it from walking.
     fn faults(&self) -> Vec<String> {
-        let walls = self.get_walls().and_then(|layer| self.plan(&layer).err());
+        let walls = self
+            .get_walls()
+            .and_then(|layer| self.plan(&layer).and_then(|plan| plan.check()).err());
         let faults = [
             Body::of(&self.base()).err(),
             self.settings().build().err(),
@@ -405,7 +421,7 @@ impl NpcWanderer {
             body.warnings(self.process_callback, brushes_walls)
         });
         if let Ok(wander) = self.settings().build() {
-            doubts.extend(wander.warnings().iter().map(ToString::to_string));
+            doubts.extend(wander.warnings().iter().map(settings::in_our_words));
         }
         doubts
     }
@@ -441,6 +457,7 @@ impl INode2D for NpcWanderer {
                 }
             }
             Some(Tick::Advance(delta)) => self.advance(delta),
+            Some(Tick::Free) if self.activity.is_busy() => put_off_freeing(&mut self.base_mut()),
             Some(Tick::Edit(delta)) if self.checkup.is_due(delta) => {
                 if self.checkup.are_new(self.get_configuration_warnings()) {
                     self.base_mut().update_configuration_warnings();

@@ -9,13 +9,13 @@ use wander::{Area, Wander};
 #[non_exhaustive]
 pub enum AreaShape {
     /// Of `area_size`.
-    Rectangle,
+    Rectangle = 0,
     /// Of `area_radius`.
-    Circle,
+    Circle = 1,
     /// From `area_inner_radius` to `area_radius`.
-    Ring,
+    Ring = 2,
     /// With the corners in `area_polygon`.
-    Polygon,
+    Polygon = 3,
 }
 
 impl AreaShape {
@@ -70,6 +70,25 @@ impl Settings {
             .area(area)
             .roam(self.roam)
             .build()
-            .map_err(|error| error.to_string())
+            .map_err(|error| in_our_words(&error))
     }
+}
+
+/// `wander` names its own settings, and here the user sees properties.
+pub(super) fn in_our_words(message: &impl ToString) -> String {
+    let names = [
+        ("`wait`", "the wait from `min_wait` to `max_wait`"),
+        ("`area`", "its area"),
+        ("`area.width`", "`area_size.x`"),
+        ("`area.height`", "`area_size.y`"),
+        ("`area.radius`", "`area_radius`"),
+        ("`area.outer`", "`area_radius`"),
+        ("`area.inner`", "`area_inner_radius`"),
+        ("`area.outline`", "`area_polygon`"),
+        ("`radius`", "`body_radius`"),
+        ("`size`", "the layer, with its `ground_margin`,"),
+        ("`origin`", "the layer's place"),
+    ];
+    let rename = |text: String, (theirs, ours)| text.replace(theirs, ours);
+    names.into_iter().fold(message.to_string(), rename)
 }

@@ -1,6 +1,6 @@
 //! From a `TileMapLayer` to a `Map`.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, LazyCell, RefCell};
 use std::convert::Infallible;
 use std::rc::Rc;
 
@@ -9,6 +9,7 @@ use godot::classes::tile_set::TileShape;
 use godot::prelude::*;
 use wander::{Map, Routes};
 
+use super::settings::in_our_words;
 use crate::shared::Shared;
 
 /// Which tiles of a layer are walls.
@@ -17,9 +18,9 @@ use crate::shared::Shared;
 #[non_exhaustive]
 pub enum WallTiles {
     /// Every tile: the layer holds only walls.
-    All,
+    All = 0,
     /// Those with a collision polygon: the layer holds the floor too.
-    WithCollision,
+    WithCollision = 1,
 }
 
 /// All that a map is made from, but for the tiles.
@@ -40,8 +41,10 @@ impl Plan {
         layer: &Gd<TileMapLayer>,
         tiles: WallTiles,
         radius: f32,
-        margin: u16,
+        margin: i64,
     ) -> Result<Self, String> {
+        let margin = u16::try_from(margin)
+            .map_err(|_| format!("`ground_margin` is {margin}, but must be from 0 to 65535"))?;
         let tile_set = layer.get_tile_set().ok_or("`walls` has no TileSet")?;
         if tiles == WallTiles::WithCollision && tile_set.get_physics_layers_count() == 0 {
             return Err(
@@ -70,40 +73,54 @@ impl Plan {
         })
     }
 
+    /// Tries the plan on a single tile, since the editor asks too often to read a whole layer.
+    pub fn check(&self) -> Result<(), String> {
+        self.map([1, 1], self.origin, &[]).map(drop)
+    }
+
     /// `None` for a layer with no tiles.
-    pub fn read(&self, layer: &TileMapLayer) -> Result<Option<Map>, String> {
-        let used = layer.get_used_rect();
-        if !used.has_area() {
-            return Ok(None);
-        }
-        let cells = used.grow(self.margin.into());
+    fn read(&self, layer: &TileMapLayer) -> Result<Option<Map>, String> {
+        // A layer may be mostly empty, so only its tiles are asked for, and not each cell.
+        let cells: Vec<Vector2i> = layer.get_used_cells().iter_shared().collect();
+        let first = cells.iter().copied().reduce(Vector2i::coord_min);
+        let last = cells.iter().copied().reduce(Vector2i::coord_max);
+        let Some((first, last)) = first.zip(last) else {
+            return self.check().map(|()| None);
+        };
+        let margin = usize::from(self.margin);
+        let index = |cell: Vector2i| {
+            [cell.x.abs_diff(first.x), cell.y.abs_diff(first.y)]
+                .map(|offset| (offset as usize).saturating_add(margin))
+        };
         let physics_layers = layer
             .get_tile_set()
             .map_or(0, |set| set.get_physics_layers_count());
-        let is_wall = |cell| match self.tiles {
-            WallTiles::All => layer.get_cell_source_id(cell) != -1,
-            WallTiles::WithCollision => layer.get_cell_tile_data(cell).is_some_and(|tile| {
+        let is_wall = |cell: &Vector2i| match self.tiles {
+            WallTiles::All => true,
+            WallTiles::WithCollision => layer.get_cell_tile_data(*cell).is_some_and(|tile| {
                 (0..physics_layers).any(|index| tile.get_collision_polygons_count(index) > 0)
             }),
         };
-        let size = cells
-            .size
-            .to_array()
-            .map(|side| side.unsigned_abs() as usize);
-        #[expect(
-            clippy::cast_possible_truncation,
-            clippy::cast_possible_wrap,
-            reason = "a map's sides are short"
-        )]
-        let map = Map::from_fn(size, self.tile_size, |x, y| {
-            let cell = cells.position + Vector2i::new(x as i32, y as i32);
-            used.contains_point(cell) && is_wall(cell)
+        let walls: Vec<_> = cells.into_iter().filter(is_wall).map(index).collect();
+        let size = index(last).map(|side| side.saturating_add(margin + 1));
+        let corner = first.to_vector2() - Vector2::splat(self.margin.into());
+        let origin = self.origin + corner * self.tile_size;
+        self.map(size, origin, &walls).map(Some)
+    }
+
+    fn map(&self, size: [usize; 2], origin: Vector2, walls: &[[usize; 2]]) -> Result<Map, String> {
+        // Lazy, so that nothing is allocated for a size that `from_fn` refuses.
+        let grid = LazyCell::new(|| {
+            let mut grid = vec![false; size[0] * size[1]];
+            for [x, y] in walls {
+                grid[y * size[0] + x] = true;
+            }
+            grid
         });
-        let origin = self.origin + cells.position.to_vector2() * self.tile_size;
-        map.and_then(|map| map.with_origin(origin.to_array()))
+        Map::from_fn(size, self.tile_size, |x, y| grid[y * size[0] + x])
+            .and_then(|map| map.with_origin(origin.to_array()))
             .and_then(|map| map.with_radius(f32::from_bits(self.radius)))
-            .map(Some)
-            .map_err(|error| format!("cannot make a map of `walls`: {error}"))
+            .map_err(|error| format!("cannot make a map of `walls`: {}", in_our_words(&error)))
     }
 }
 

@@ -53,6 +53,7 @@ fn the_editor_warns_of_mistakes_until_they_are_put_right_and_runs_nothing() {
         ("Machine", "unknown state `Run` in rule 1"),
         ("Guard", "(did you mean `Patrol`?)"),
         ("Legs", "`speed`"),
+        ("Legs", "`body_radius`"),
         ("Legs", "`motion_mode`"),
         ("Player", "`walk_up`"),
     ] {

@@ -11,6 +11,7 @@ func _ready() -> void:
 	$Machine/Rnu.name = "Run"
 	$Body.motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
 	$Body/Legs.speed = 100.0
+	$Body/Legs.body_radius = 10.0
 	$Sprite/Player.autoplay = "walk_up"
 	$Guard/Partol.name = "Patrol"
 	await report("after")

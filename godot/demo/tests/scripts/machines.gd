@@ -18,6 +18,11 @@ func started(machine: Node) -> Node:
 	return machine
 
 
+func manual(machine: NpcStateMachine) -> NpcStateMachine:
+	machine.process_callback = NpcStateMachine.CALLBACK_MANUAL
+	return add(self, machine)
+
+
 func shown(machine: Node) -> Array[String]:
 	var names: Array[String] = []
 	for child: Node2D in machine.find_children("*", "Node2D", true, false):
@@ -142,16 +147,16 @@ func test_a_bad_set_up_is_reported_once() -> void:
 	add(self, machine_of([]))
 	await frames(3)
 	expect_complaint("it has no states")
-	add(self, machine_of(["Idle", "Run"], ["Idle => Rnu"]))
+	manual(machine_of(["Idle", "Run"], ["Idle => Rnu"])).advance(0.0)
 	expect_complaint("unknown state `Rnu` in rule 1 (did you mean `Run`?)")
 	add(self, machine_of(["Idle", "Run"], ["Run => Idle"]))
 	expect_complaint("`Run` is unreachable")
 	var machine: NpcStateMachine = machine_of(["Idle"])
 	machine.initial_state = &"Sleep"
-	add(self, machine)
+	manual(machine).advance(0.0)
 	expect_complaint("unknown state `Sleep` as the initial state")
 	for rule: String in ["", "Idle", "Idle -> Idle", "=> Idle", "_ =>", "Idle => Idle => Idle"]:
-		add(self, machine_of(["Idle"], [rule]))
+		manual(machine_of(["Idle"], [rule])).advance(0.0)
 		expect_complaint('rule 1 of `transitions` is "%s": write `From => To`' % rule)
 	machine = machine_of(["Idle"])
 	add(add(machine, Node.new(), "Run"), Sprite2D.new())
@@ -159,6 +164,33 @@ func test_a_bad_set_up_is_reported_once() -> void:
 	expect_complaint("it is not ready")
 	add(self, machine)
 	expect_complaint("`Run` cannot hide its children")
+
+
+func test_states_may_be_added_until_the_first_step() -> void:
+	var machine: NpcStateMachine = add(self, NpcStateMachine.new())
+	add(machine, Node2D.new(), "Idle")
+	add(machine, Node2D.new(), "Run")
+	await frames(3)
+	expect([machine.get_state(), shown(machine)], [&"Idle", ["Idle"]])
+
+
+func test_a_fault_that_comes_later_is_reported_once() -> void:
+	add(self, machine_of(["Idle"])).get_child(0).free()
+	await frames(4)
+	expect_complaint("it has no states")
+	var ghost: GhostMachine = GhostMachine.new()
+	started(ghost).reparent(add(self, Node.new()))
+	await frames(4)
+	expect_complaint("its parent must be a Node2D")
+
+
+func test_a_change_to_a_child_that_came_or_went_is_an_error() -> void:
+	var machine: NpcStateMachine = started(machine_of(["Idle", "Run", "Jump"]))
+	machine.get_node("Run").free()
+	machine.get_node("Jump").name = "Leap"
+	for attempt: Array in [["Run", "gone"], ["Jump", "gone"], ["Leap", "new"]]:
+		expect(machine.change_state(attempt[0]), false)
+		expect_complaint("`%s`: that child is %s since the start, so call `initialize`" % attempt)
 
 
 func test_a_generated_machine_runs_timers_and_events_and_switches_groups() -> void:

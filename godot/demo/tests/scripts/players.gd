@@ -107,6 +107,42 @@ func test_another_texture_keeps_the_place_and_equal_players_share_textures() -> 
 	expect([picture(pair[0]).atlas, picture(pair[0]).region], [pair[0].texture, picture(pair[1]).region])
 
 
+func test_autoplay_waits_for_a_sheet_and_takes_over_if_the_next_lacks_the_clip() -> void:
+	var player: NpcAnimPlayer = player_of("")
+	player.autoplay = "walk_up"
+	player.sheet = FOLK
+	player.advance(0.0)
+	expect(player.get_clip(), &"walk_up")
+	player.sheet = "res://tests/scripts/dots.aseprite"
+	player.advance(0.0)
+	player.advance(0.0)
+	expect_complaint("`autoplay`: there is no clip `walk_up`")
+	expect([player.get_clip(), player.get_frame(), picture(player).region], [&"", -1, Rect2(64, 32, 32, 32)])
+	player.autoplay = "blink"
+	player.advance(0.0)
+	expect(player.get_clip(), &"blink")
+
+
+func test_a_player_that_has_stopped_leaves_the_sprite_alone() -> void:
+	var player: NpcAnimPlayer = player_of(FOLK)
+	var sprite: Sprite2D = player.get_parent()
+	player.play(&"walk_up")
+	player.stop()
+	sprite.texture = null
+	player.advance(1.0)
+	expect(sprite.texture, null)
+	player.play(&"walk_up")
+	expect(picture(player).region, Rect2(64, 32, 32, 32))
+
+
+func test_an_image_of_another_size_gets_a_warning() -> void:
+	var player: NpcAnimPlayer = player_of(FOLK)
+	player.texture = ImageTexture.create_from_image(Image.create(1024, 256, false, Image.FORMAT_RGB8))
+	player.advance(0.1)
+	player.advance(0.1)
+	expect_complaint("an image of 512 by 128, but the image is 1024 by 256")
+
+
 func test_an_aseprite_file_brings_its_own_pixels() -> void:
 	var player: NpcAnimPlayer = player_of("res://tests/scripts/dots.aseprite")
 	player.play(&"blink")

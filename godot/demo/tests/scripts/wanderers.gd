@@ -115,6 +115,19 @@ func test_moving_the_parent_keeps_the_order() -> void:
 	expect_near(legs.global_position, Vector2(100, 30))
 
 
+func test_the_home_is_where_the_parent_is_at_the_first_step_unless_it_was_set() -> void:
+	for home: Vector2 in [Vector2(900, 0), Vector2(700, 0)]:
+		var legs: NpcWanderer = legs_of(Node2D.new())
+		legs.area_size = Vector2(20, 20)
+		legs.halt()
+		if home.x == 700:
+			legs.set_home(home)
+		(legs.get_parent() as Node2D).position = Vector2(900, 0)
+		legs.resume()
+		legs.advance(30.0)
+		expect_near(legs.global_position, home, 15.0)
+
+
 func test_a_setting_applies_in_mid_walk() -> void:
 	var legs: NpcWanderer = legs_of(Node2D.new())
 	legs.go_to(Vector2(500, 0))
@@ -192,6 +205,30 @@ func test_a_layer_that_is_freed_is_no_wall() -> void:
 	expect_near(legs.global_position, Vector2(60, 8))
 
 
+func test_a_layer_that_is_disabled_or_out_of_the_tree_is_no_wall() -> void:
+	var layers: Array[TileMapLayer] = [wall(), wall()]
+	layers[0].enabled = false
+	remove_child(layers[1])
+	for layer: TileMapLayer in layers:
+		var legs: NpcWanderer = legs_of(Node2D.new(), Vector2(-40, 8))
+		legs.walls = layer
+		legs.go_to(Vector2(60, 8))
+		legs.advance(1.01)
+		expect_near(legs.global_position, Vector2(60, 8))
+	layers[1].free()
+
+
+func test_tiles_at_the_ends_of_the_world_are_an_error() -> void:
+	var legs: NpcWanderer = legs_of(Node2D.new())
+	legs.walls = wall()
+	legs.walls.clear()
+	for column: int in [2147483640, -2147483640]:
+		legs.walls.set_cell(Vector2i(column, 0), 0, Vector2i.ZERO)
+		legs.refresh_walls()
+		legs.advance(STEP)
+		expect_complaint("cannot make a map of `walls`: the layer")
+
+
 func test_it_says_when_it_has_nowhere_to_go() -> void:
 	var legs: NpcWanderer = legs_of(Node2D.new(), Vector2(-40, 8))
 	legs.walls = wall()
@@ -224,6 +261,7 @@ func test_a_character_body_moves_by_the_time_given_to_advance() -> void:
 	legs.go_to(Vector2(200, 0))
 	legs.advance(0.5)
 	expect_near(body.position, Vector2(50, 0))
+	expect_near(body.velocity, Vector2(100, 0))
 
 
 func test_a_character_body_that_will_move_badly_gets_a_warning() -> void:
@@ -242,8 +280,9 @@ func test_a_character_body_that_will_move_badly_gets_a_warning() -> void:
 
 func test_a_bad_setting_is_reported_once_and_it_stands_until_that_is_put_right() -> void:
 	var legs: NpcWanderer = legs_of(Node2D.new())
+	legs.advance(STEP)
 	legs.speed = -1.0
-	expect(trail(legs, 1.0).size, Vector2.ZERO)
+	expect([trail(legs, 1.0).size, legs.is_moving(), legs.get_velocity()], [Vector2.ZERO, false, Vector2.ZERO])
 	expect_complaint("`speed`")
 	legs.speed = 50.0
 	expect(trail(legs, 1.0).has_area(), true)
@@ -260,9 +299,9 @@ func test_bad_input_is_an_error_that_names_the_cause() -> void:
 	legs.advance(NAN)
 	expect_complaint("cannot advance by NaN")
 	legs.walls = wall()
-	legs.walls_margin = 1
+	legs.ground_margin = 1
 	legs.advance(STEP)
-	expect_complaint("raise `walls_margin`")
+	expect_complaint("raise `ground_margin`")
 	legs.walls.set_cell(Vector2i(20000, 0), 0, Vector2i.ZERO)
 	legs.refresh_walls()
 	legs.advance(STEP)
@@ -273,3 +312,25 @@ func test_bad_input_is_an_error_that_names_the_cause() -> void:
 	legs.walls.tile_set = null
 	legs.advance(STEP)
 	expect_complaint("has no TileSet")
+
+
+func test_an_error_names_the_property() -> void:
+	for mistake: Dictionary in [
+		{min_wait = NAN}, {area_size = Vector2(0, 1)}, {area_size = Vector2(1, 0)},
+		{area_radius = -1.0, area_shape = NpcWanderer.AREA_CIRCLE},
+		{area_radius = NAN, area_shape = NpcWanderer.AREA_RING},
+		{area_inner_radius = -1.0, area_shape = NpcWanderer.AREA_RING},
+		{area_polygon = PackedVector2Array(), area_shape = NpcWanderer.AREA_POLYGON},
+		{body_radius = -1.0}, {ground_margin = -1}, {ground_margin = 9000},
+	]:
+		var legs: NpcWanderer = legs_of(Node2D.new(), Vector2(-40, 8))
+		legs.walls = wall()
+		for property: StringName in mistake:
+			legs.set(property, mistake[property])
+		legs.advance(STEP)
+		expect_complaint("`%s" % mistake.keys()[0])
+
+
+func test_time_that_is_dropped_is_an_error() -> void:
+	legs_of(Node2D.new()).advance(1e9)
+	expect_complaint("the rest of its time is dropped")
