@@ -10,7 +10,7 @@ use wander::{Area, Direction4, Hooks, Map, Routes, Wander, Wanderer, YAxis};
 
 const STEP: f64 = 1.0 / 60.0;
 const POST: [f32; 2] = [202.0, 40.0];
-/// The default of `walls_margin`.
+/// The default of `ground_margin`.
 const MARGIN: usize = 32;
 
 /// What `record.gd` prints of one NPC.
