@@ -32,6 +32,7 @@ mod entry_set;
 mod index;
 mod interpret;
 mod layout;
+mod lending;
 mod limits;
 mod lower;
 mod mistake;

@@ -258,6 +258,16 @@ impl Target {
 }
 
 impl Rule {
+    pub fn forwards(&self) -> bool {
+        matches!(self.effect, Effect::Forward(_))
+    }
+
+    pub fn reads_after_guard(&self, name: &Ident) -> bool {
+        let name = syn::ext::IdentExt::unraw(name).to_string();
+        self.later_names.contains(&name)
+            || self.attempt.iter().any(|it| it.code.names.contains(&name))
+    }
+
     pub fn targets(&self) -> &[Target] {
         self.effect.targets()
     }
@@ -376,19 +386,6 @@ impl Model {
                 .iter()
                 .any(|it| it.inner.is_some() || !it.data.is_empty())
             || self.rules.iter().any(is_later)
-    }
-
-    /// The name that a state's `with` begins with, and its group, if that is a group's data.
-    pub fn lent_group_data(&self, holder: StateId) -> Option<(Ident, StateId)> {
-        let lent = self.tree[holder].inner.as_ref()?.context.clone()?;
-        let name = lent.into_iter().find_map(|token| match token {
-            proc_macro2::TokenTree::Ident(name) => Some(name),
-            _ => None,
-        })?;
-        let is_context = self.header.context.iter().any(|it| it.name == name);
-        let has_field = |&group: &StateId| self.tree[group].data.iter().any(|it| it.name == name);
-        let group = self.tree.upward(holder).find(has_field)?;
-        (!is_context).then_some((name, group))
     }
 
     /// The foreign enum, if a deferred event is kept as a whole value of it. An enum that borrows

@@ -221,6 +221,12 @@ impl Plan {
         of_holders.flat_map(|(_, ids)| ids).copied()
     }
 
+    /// The states that hold a machine and have a `done` rule.
+    pub fn awaited(&self) -> impl Iterator<Item = StateId> {
+        let holders = self.model.tree.holders();
+        holders.filter(|&holder| self.table.triggers.contains(&Trigger::Done(holder)))
+    }
+
     /// Whether `always`, `then`, `done` or `defer` can carry a step on.
     pub fn settles(&self) -> bool {
         !self.on_always().is_empty()

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proc_macro2::Ident;
 
-use crate::index::{ClaimId, PatternId, Slot};
+use crate::index::{ClaimId, PatternId, Slot, StateId};
 use crate::interpret::Knowledge;
 use crate::interpret::program::{Expr, Input, Mark, System, set};
 use crate::interpret::steps::Interpreter;
@@ -19,13 +19,16 @@ use crate::search::question::{Goal, Limit, Method};
 use crate::search::searcher::Searcher;
 use crate::search::timed::{TimedSearch, deadlines, sure_steps};
 use crate::syntax::ClaimKind;
+use crate::unprompted::left_alone;
 
-/// Something about a pattern that a proof relies on, and that rustc has to confirm.
+/// Something about a pattern or an inner machine that a proof relies on, and that rustc has to confirm.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Premise {
     IsBinding(Ident),
     CannotFail(PatternId),
     CanFail(PatternId, ClaimId),
+    /// At least one of the machines in these states can finish, though it is sent no event.
+    FinishesAlone(Vec<StateId>, ClaimId),
 }
 
 #[derive(Debug)]
@@ -100,7 +103,7 @@ pub fn evidence(plan: &Plan, claim: ClaimId, premises: &[Premise]) -> Evidence {
     let patterns = premises.iter().filter_map(|premise| match *premise {
         Premise::CannotFail(pattern) => Some((text(pattern), false)),
         Premise::CanFail(pattern, _) => Some((text(pattern), true)),
-        Premise::IsBinding(_) => None,
+        Premise::IsBinding(_) | Premise::FinishesAlone(..) => None,
     });
     let patterns: Vec<(String, bool)> = patterns.collect();
     let System { used, slots, .. } = Proof::new(&searcher, claim).system;
@@ -198,8 +201,42 @@ impl<'a> Proof<'a> {
         }
     }
 
-    /// Relies on as few patterns as it can, since rustc may refuse to confirm one.
     fn verdict(&self) -> Result<Verdict, Limit> {
+        let mut verdict = self.verdict_on_patterns()?;
+        if let Verdict::Holds(premises) = &mut verdict {
+            let needed = self.needed_finishes()?.into_iter();
+            premises.extend(needed.map(|holders| Premise::FinishesAlone(holders, self.claim)));
+        }
+        Ok(verdict)
+    }
+
+    /// Sets of inner machines that are sent no event. The claim fails if none of a set finishes.
+    fn needed_finishes(&self) -> Result<Vec<Vec<StateId>>, Limit> {
+        if !matches!(self.goals[..], [Goal::Stranded { .. }]) {
+            return Ok(Vec::new());
+        }
+        let fails_without = |holders: &[StateId]| {
+            let mut proof = Self::new(self.searcher, self.claim);
+            proof.system = proof.system.without_done_of(holders);
+            Ok(matches!(proof.verdict_on_patterns()?, Verdict::Broken(_)))
+        };
+        let alone = left_alone(self.searcher.interpreter.plan, &|_| true);
+        if alone.is_empty() || !fails_without(&alone)? {
+            return Ok(Vec::new());
+        }
+        let mut needed = Vec::new();
+        for &holder in alone.iter().filter(|_| alone.len() > 1) {
+            needed.extend(fails_without(&[holder])?.then(|| vec![holder]));
+        }
+        Ok(if needed.is_empty() {
+            vec![alone]
+        } else {
+            needed
+        })
+    }
+
+    /// Relies on as few patterns as it can, since rustc may refuse to confirm one.
+    fn verdict_on_patterns(&self) -> Result<Verdict, Limit> {
         let all = |reading| vec![reading; self.unknown.len()];
         let Some(broken) = self.counterexample(&all(Reading::Either))? else {
             return Ok(Verdict::Holds(Vec::new()));

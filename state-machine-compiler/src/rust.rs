@@ -104,6 +104,8 @@ pub fn mentions(tokens: &TokenStream, name: &Ident, is_lifetime: bool) -> bool {
             word == name
                 && is_punct(tokens[..at].last(), '\'') == is_lifetime
                 && !ends_with_path_separator(&tokens[..at])
+                // The `Item` of `Iterator<Item = u8>`.
+                && !is_punct(tokens.get(at + 1), '=')
         }
         _ => false,
     })

@@ -281,3 +281,20 @@ fn event_may_hold_events() {
     Relay::new(inbox).send(batch.clone(), inbox);
     assert_eq!(batch, RelayEvent::Batch(inbox.clone()));
 }
+
+#[test]
+fn payload_may_be_another_type_with_the_name_of_the_event_enum() {
+    mod os {
+        pub struct WindowEvent(pub u8);
+    }
+    state_machine! {
+        machine Window;
+        context code: u8;
+        states { final Open }
+        events { Os(os::WindowEvent) }
+        transitions { Open + Os(event) => stay do *code = event.0 }
+    }
+    let code = &mut 0;
+    Window::new(code).send(WindowEvent::Os(os::WindowEvent(7)), code);
+    assert_eq!(*code, 7);
+}

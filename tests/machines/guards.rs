@@ -1,6 +1,6 @@
 //! Guards that bind names, or declare items.
 
-use core::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, MutexGuard};
 
 use state_machine::{Ask, Outcome, state_machine};
 
@@ -66,20 +66,33 @@ fn guard_may_hold_an_impl() {
 }
 
 #[test]
-fn static_in_a_guard_is_the_same_for_asking_and_sending() {
+fn payload_that_is_bound_and_not_read_lasts_through_the_action() {
+    static DOOR: Mutex<()> = Mutex::new(());
     state_machine! {
         #[allow(state_machine::dead_end)]
         machine Gate;
-        states { parallel On { group Bar { Down, Up }, group Lamp { Lit } } }
-        events { Knock }
+        context was_locked: bool;
+        states { parallel On { group Bar { Down }, group Lamp { Lit } } }
+        events { Knock(MutexGuard<'static, ()>) }
+        transitions { Down + Knock(_lock) => stay do *was_locked = DOOR.try_lock().is_err(), _ + _ => ignore }
+    }
+    let was_locked = &mut false;
+    Gate::new(was_locked).send(GateEvent::Knock(DOOR.lock().unwrap()), was_locked);
+    assert!(*was_locked);
+}
+
+#[test]
+fn payload_may_be_ref_mut_after_an_if_let() {
+    state_machine! {
+        machine Echo;
+        context said: String;
+        states { final On }
+        events { Say(String) }
         transitions {
-            Down + Knock if { static KNOCKS: AtomicU32 = AtomicU32::new(0); KNOCKS.fetch_add(1, Ordering::Relaxed) == 1 } => Up,
-            Up + after(1s) => Down,
-            _ + _ => ignore,
+            On + Say(ref mut words) if let Some(last) = words.chars().last() => stay do { words.push(last); said.clone_from(words) },
         }
     }
-    let mut gate = Gate::new();
-    assert!(!gate.can_send(&GateEvent::Knock, &mut ()));
-    gate.send(GateEvent::Knock);
-    assert!(gate.is_in(GateId::Up));
+    let said = &mut String::new();
+    Echo::new(said).send(EchoEvent::Say("no".into()), said);
+    assert_eq!(said, "noo");
 }

@@ -298,3 +298,20 @@ fn claim_may_count_on_an_inner_machine_that_finishes_by_itself_or_is_sent_events
     duel.update(ms(300), log);
     assert_eq!(duel.id(), DuelId::Won);
 }
+
+#[test]
+fn claim_that_holds_without_done_asks_nothing_of_the_inner_machine() {
+    state_machine! {
+        machine Watch;
+        context log: Log;
+        states { Idle, machine Fight(Combat) }
+        events { Toggle }
+        transitions { Idle + Toggle => Fight, Fight + Toggle => Idle, Fight + done => Idle }
+        verify { always reachable Idle }
+    }
+    let log = &mut Log::default();
+    let mut watch = Watch::new(log);
+    watch.send(WatchEvent::Toggle, log);
+    watch.send(WatchEvent::Toggle, log);
+    assert_eq!(watch.id(), WatchId::Idle);
+}

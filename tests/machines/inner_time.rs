@@ -95,3 +95,60 @@ fn machines_that_wake_each_other_without_end_are_cut_off() {
     let ball = &mut false;
     assert_eq!(Rally::new(ball).update(ms(1), ball), Outcome::CutOff);
 }
+
+#[test]
+fn update_hooks_of_all_inner_machines_run_before_any_guard() {
+    state_machine! {
+        machine Hare;
+        context metres: [u128; 2];
+        states { Running, final Ahead }
+        transitions { Running + always if metres[0] > metres[1] => Ahead }
+        hooks { update(dt) Running => metres[0] += dt.as_millis() }
+    }
+    state_machine! {
+        machine Hound;
+        context metres: [u128; 2];
+        states { Running }
+        hooks { update(dt) Running => metres[1] += dt.as_millis() }
+    }
+    state_machine! {
+        #[allow(state_machine::dead_end)]
+        machine Race;
+        context metres: [u128; 2];
+        states { parallel On { group A { machine Front(Hare) }, group B { machine Back(Hound) } } }
+    }
+    let metres = &mut [0; 2];
+    assert_eq!(Race::new(metres).update(ms(10), metres), Outcome::Ignored);
+    assert_eq!(*metres, [10, 10]);
+}
+
+#[test]
+fn inner_machine_is_at_rest_after_a_set_before_the_outer_one_forwards() {
+    state_machine! {
+        #[allow(state_machine::unreachable_state)]
+        machine Kettle;
+        vars { is_hot: bool = false }
+        states { Heating, Ready, final Poured, final Spilt }
+        events { Pour }
+        transitions {
+            Heating + always if is_hot => Ready,
+            Heating + Pour if is_hot => Spilt,
+            Heating + Pour => Poured,
+            Ready + Pour => Poured,
+        }
+        hooks { update Heating => set is_hot = true }
+        verify { never Spilt }
+    }
+    state_machine! {
+        #[allow(state_machine::dead_end)]
+        machine Kitchen;
+        states { machine Tea(Kettle) }
+        events { Thirst }
+        transitions { Tea + Thirst => forward KettleEvent::Pour }
+        hooks { update Tea => then Thirst }
+    }
+    let mut kitchen = Kitchen::new();
+    kitchen.update(ms(1));
+    let KitchenState::Tea(kettle) = kitchen.state();
+    assert_eq!(kettle.id(), KettleId::Poured);
+}

@@ -82,3 +82,33 @@ fn moved_field_may_have_the_name_of_a_generated_local() {
         matches!(belt.state(), BeltState::Out { next, machine } if next == "a" && machine == "b")
     );
 }
+
+#[test]
+fn fallback_begins_if_another_region_panics_after_the_move() {
+    state_machine! {
+        #[allow(state_machine::dead_end)]
+        machine Modem;
+        fallback Closed;
+        states {
+            parallel On {
+                group Line { group Open { sent: u8 = 0, Plain(String), Secure(String) }, Closed },
+                group Lamp { Lit },
+            },
+        }
+        initial Plain(String::new());
+        events { Upgrade }
+        transitions {
+            Plain(socket) + Upgrade => Secure(move socket),
+            Lit + Upgrade           => stay do upgrade("broken".into()),
+            Open + after(1s)        => Closed,
+            Closed + after(7s)      => Plain(String::new()),
+            _ + _                   => ignore,
+        }
+    }
+    let mut modem = Modem::new();
+    modem.update(ms(400));
+    assert!(catch_unwind(AssertUnwindSafe(|| modem.send(ModemEvent::Upgrade))).is_err());
+    assert!(modem.is_in(ModemId::Closed));
+    assert_eq!(modem.open_data(), None);
+    assert_eq!(modem.next_deadline(), Some(ms(7000)));
+}

@@ -290,11 +290,13 @@ fn deferred_event_that_fails_does_not_use_up_the_others() {
         context done: Vec<u8>;
         error u8;
         states { Away, Here }
-        events { Job(u8), Arrive }
+        events { Job(u8), Arrive, internal Work(u8) }
         transitions {
             Away + Job => defer,
             Away + Arrive => Here,
-            Here + Job(job) => stay try if job % 2 == 0 { Err(job)? } do done.push(job),
+            Here + Job(job) => stay then Work(job),
+            Away + Work => ignore,
+            Here + Work(job) => stay try if job % 2 == 0 { Err(job)? } do done.push(job),
             Here + Arrive => Away,
         }
     }

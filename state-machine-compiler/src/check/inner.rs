@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::facts::Facts;
 use crate::index::{RuleId, TransitionId};
 use crate::mistake::{Mistakes, ON_LINE, Subject};
-use crate::model::{Effect, Refutability};
+use crate::model::{Cause, CauseKind, Refutability};
 
-/// `with` is read by `explain` too, which cannot lend out a part of the machine.
+/// `explain` has the machine only by `&`, so it could not lend a part of it as a context.
 pub fn lends_group_data(facts: &Facts, mistakes: &mut Mistakes) {
     let Facts { model, tree, .. } = *facts;
     for (name, group) in tree.holders().filter_map(|it| model.lent_group_data(it)) {
@@ -21,14 +21,12 @@ pub fn lends_group_data(facts: &Facts, mistakes: &mut Mistakes) {
     }
 }
 
-/// A rule runs once for an event, however many regions pick it.
+/// A rule runs once for an event, however many regions pick it. Each state has its own timer and `done`.
 pub fn forward_to_several(facts: &Facts, mistakes: &mut Mistakes) {
     let Facts { model, tree, .. } = *facts;
-    for rule in model
-        .rules
-        .iter()
-        .filter(|rule| matches!(rule.effect, Effect::Forward(_)))
-    {
+    let is_shared = |cause: &Cause| matches!(cause.kind, CauseKind::Event(_) | CauseKind::Always);
+    let forwards = model.rules.iter().filter(|rule| rule.forwards());
+    for rule in forwards.filter(|rule| rule.causes.iter().any(is_shared)) {
         let sources = rule
             .sources
             .iter()
@@ -50,27 +48,32 @@ pub fn forward_to_several(facts: &Facts, mistakes: &mut Mistakes) {
     }
 }
 
-/// A `forward` is a rule that fires, even if the inner machine then ignores the event.
+/// A `forward` is a rule that fires, even if the inner machine then ignores the event. Whoever names
+/// the event in that rule, or defers it from `_`, means the `forward` to win.
 pub fn preempted_defer(facts: &Facts, mistakes: &mut Mistakes) {
     let Facts {
         plan, model, tree, ..
     } = *facts;
-    let trust = plan.trusting(Refutability::Binding);
+    let forwards_all = |&&id: &&TransitionId| {
+        let transition = plan.transition(id);
+        let rule = &model.rules[transition.rule];
+        rule.forwards()
+            && matches!(rule.causes[transition.cause].kind, CauseKind::Event(it) if model.patterns[it].event.is_none())
+            && !plan
+                .trusting(Refutability::Binding)
+                .is_conditional(transition)
+            && !plan.presumed.live[id].is_empty()
+    };
     let mut found: BTreeMap<RuleId, TransitionId> = BTreeMap::new();
     for ids in plan.table.on.iter().filter(|_| tree.has_regions()) {
-        let forwards = ids.iter().filter(|&&id| {
-            let transition = plan.transition(id);
-            matches!(model.rules[transition.rule].effect, Effect::Forward(_))
-                && !trust.is_conditional(transition)
-                && !plan.presumed.live[id].is_empty()
-        });
-        for &forward in forwards {
-            let beside = tree.leaves_beside(plan.transition(forward).from);
-            for &id in ids {
-                let transition = plan.transition(id);
-                if transition.defers() && plan.presumed.live[id].meets(&beside) {
-                    found.entry(transition.rule).or_insert(forward);
-                }
+        for &forward in ids.iter().filter(forwards_all) {
+            let holder = plan.transition(forward).from;
+            let defers = ids
+                .iter()
+                .map(|&id| plan.transition(id))
+                .filter(|it| it.defers());
+            for defer in defers.filter(|it| tree.are_orthogonal(it.from, holder)) {
+                found.entry(defer.rule).or_insert(forward);
             }
         }
     }

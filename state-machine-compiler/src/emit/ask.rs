@@ -72,7 +72,7 @@ impl<'a> Emitter<'a> {
         let mut conditional: BTreeMap<_, Vec<TransitionId>> = BTreeMap::new();
         for (id, transition) in plan.table.transitions.with_ids() {
             let is_live = !plan.dispatch.live[id].is_empty();
-            if asked.contains(&id) || (is_live && self.is_guarded_once(transition)) {
+            if asked.contains(&id) || (is_live && self.has_impl_in_guard(transition)) {
                 let same_test = (transition.rule, transition.source, transition.cause);
                 conditional.entry(same_test).or_default().push(id);
             }
@@ -89,17 +89,16 @@ impl<'a> Emitter<'a> {
         (constants, passes)
     }
 
-    /// Whether the guard declares something that must not exist twice. Dispatch then calls the copy
-    /// that `Ask` uses. A guard's `let`s and an `internal` event cannot get through that call.
-    pub fn is_guarded_once(&self, transition: &Transition) -> bool {
+    /// An `impl` cannot stand twice, so dispatch calls the copy of such a guard that `Ask` uses. That
+    /// copy takes no `internal` event and gives back no `let`s, and so those guards are left out.
+    pub fn has_impl_in_guard(&self, transition: &Transition) -> bool {
         let guard = self.model.rules[transition.rule].guard.as_ref();
         let is_internal = match self.plan.table.triggers[transition.trigger] {
             Trigger::Event(event) => self.model.events[event].is_internal,
             _ => false,
         };
         guard.is_some_and(|guard| {
-            let declares = |word: &&str| guard.code.names.contains(*word);
-            ["impl", "static"].iter().any(declares) && guard.bindings.is_none() && !is_internal
+            guard.code.names.contains("impl") && guard.bindings.is_none() && !is_internal
         })
     }
 

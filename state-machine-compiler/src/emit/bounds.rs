@@ -4,17 +4,15 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::Lifetime;
 
+use crate::index::StateId;
 use crate::model::Model;
 use crate::rust::{is_punct, is_word, mentions, regrouped};
-use crate::syntax::InnerMachine;
 
-/// Each such machine, with the bounds that the user has written on it.
-fn held_parameters(model: &Model) -> impl Iterator<Item = (&InnerMachine, TokenStream)> {
+/// Each such state, the type of its machine, and the bounds that the user has written on it.
+fn held_parameters(model: &Model) -> impl Iterator<Item = (StateId, &TokenStream, TokenStream)> {
     let Model { header, tree, .. } = model;
-    let inner = tree
-        .holders()
-        .filter_map(|holder| tree[holder].inner.as_ref());
-    inner.filter_map(|inner| {
+    tree.holders().filter_map(|holder| {
+        let inner = tree[holder].inner.as_ref()?;
         let first = inner.ty.clone().into_iter().next()?.to_string();
         let parameter = header.generics.type_params().find(|it| it.ident == first)?;
         let predicates = header
@@ -24,7 +22,7 @@ fn held_parameters(model: &Model) -> impl Iterator<Item = (&InnerMachine, TokenS
             .flat_map(|it| &it.predicates);
         let predicates = predicates.map(ToTokens::to_token_stream);
         let own = predicates.filter(|predicate| mentions(predicate, &parameter.ident, false));
-        Some((inner, quote!(#parameter #(#own)*)))
+        Some((holder, &inner.ty, quote!(#parameter #(#own)*)))
     })
 }
 
@@ -38,7 +36,7 @@ fn names(bounds: &TokenStream, name: &str) -> bool {
 /// What lets the table hold them.
 pub fn holding(model: &Model) -> Vec<TokenStream> {
     let runtime = &model.header.runtime;
-    let bounds = held_parameters(model).map(|(InnerMachine { ty, .. }, written)| {
+    let bounds = held_parameters(model).map(|(_, ty, written)| {
         // Beside `TryDrive`, `Machine` would ask for `'static` and make `B::Event` ambiguous.
         if names(&written, "TryDrive") {
             quote!(#ty: #runtime::AnyMachine)
@@ -53,9 +51,9 @@ pub fn holding(model: &Model) -> Vec<TokenStream> {
 pub fn driving(model: &Model, context_type: &TokenStream) -> Vec<TokenStream> {
     let runtime = &model.header.runtime;
     let unbounded = held_parameters(model)
-        .filter(|(_, written)| !names(written, "Drive") && !names(written, "TryDrive"));
-    let bounds = unbounded.filter_map(|(InnerMachine { ty, context, .. }, _)| {
-        let context = match context {
+        .filter(|(_, _, written)| !names(written, "Drive") && !names(written, "TryDrive"));
+    let bounds = unbounded.filter_map(|(holder, ty, _)| {
+        let context = match model.lent(holder) {
             None => context_type,
             Some(lent) => Some(lent).filter(|lent| lent.to_string() == "()")?,
         };

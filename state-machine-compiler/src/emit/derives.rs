@@ -3,13 +3,15 @@
 //! `#[derive]` would fail on a field that lacks the trait. A `where for<'a> T: Clone` bound is not
 //! checked until the impl is used, so the impl is simply absent.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::Path;
 
 use super::generics::Generic;
 use super::names::{number, unspanned};
-use crate::rust::starts_with_signs;
+use crate::rust::{add_names, is_punct, mentions, starts_with_signs};
 use crate::syntax::Fields;
 
 pub const ALWAYS: [&str; 3] = ["Clone", "PartialEq", "Debug"];
@@ -89,16 +91,19 @@ impl Shape {
 /// whatever the type has, and a bound on it would send rustc round in a circle.
 fn only_nests(field: &TokenStream, own: &Ident) -> bool {
     const CONTAINERS: [&str; 6] = ["Box", "Vec", "VecDeque", "Option", "Rc", "Arc"];
+    let mut names = BTreeSet::new();
+    add_names(field.clone(), &mut names);
     let tokens: Vec<TokenTree> = field.clone().into_iter().collect();
-    let mut names = (0..tokens.len()).filter_map(|at| match &tokens[at] {
-        TokenTree::Ident(_) if starts_with_signs(&tokens[at + 1..], "::") => None,
-        TokenTree::Punct(_) => None,
-        other => Some(other.to_string()),
-    });
-    names
-        .next_back()
-        .is_some_and(|last| *own == last || last == "Self")
-        && names.all(|name| CONTAINERS.contains(&name.as_str()))
+    let is_module_or_lifetime = |&at: &usize| {
+        starts_with_signs(&tokens[at + 1..], "::") || is_punct(tokens[..at].last(), '\'')
+    };
+    for at in (0..tokens.len()).filter(is_module_or_lifetime) {
+        names.remove(&tokens[at].to_string());
+    }
+    mentions(field, own, false)
+        && names
+            .iter()
+            .all(|name| own == name || CONTAINERS.contains(&name.as_str()))
 }
 
 /// Implements each of the named traits, for as far as the fields allow.

@@ -49,6 +49,8 @@ impl Emitter<'_> {
             Premise::IsBinding(name) => {
                 quote!(const _: () = { let #name = __sm::AClaimAssumesThisIsABinding; };)
             }
+            // It has to stand where a generic machine's parameters are in scope.
+            Premise::FinishesAlone(..) => TokenStream::new(),
             Premise::CannotFail(pattern) => self.cannot_fail(*pattern),
             Premise::CanFail(pattern, claim) => {
                 let claim = &model.claims[*claim];

@@ -63,7 +63,7 @@ impl Emitter<'_> {
             };
             let parameter = event
                 .map(|event| self.event_enum_of(event))
-                .map(|ty| quote!(event: #ty,));
+                .map(|ty| quote!(mut event: #ty,));
             functions.extend(self.function(
                 &name,
                 &parameter.unwrap_or_default(),
@@ -146,7 +146,7 @@ impl Emitter<'_> {
         let keeps_event = transitions.clone().any(|it| {
             it.defers()
                 || it.whole.is_some()
-                || self.is_guarded_once(it)
+                || self.has_impl_in_guard(it)
                 || !self.guard_lets(it).is_empty()
         });
         let binds_payload = !keeps_event && transitions.any(|it| it.payload.is_some());

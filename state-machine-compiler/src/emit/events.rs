@@ -162,7 +162,7 @@ impl Emitter<'_> {
                 type Event = #event;
                 type Internal = #internal;
                 type Queue = [::core::option::Option<__sm::Signal<#event, #internal, #id>>; #queue];
-                type Failed = [::core::option::Option<()>; #attempts];
+                type Failed = [::core::option::Option<__sm::Failed>; #attempts];
                 #[inline]
                 fn column(event: &#event) -> usize { __column(event) }
                 #resent #inspect

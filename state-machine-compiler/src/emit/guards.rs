@@ -7,9 +7,9 @@ use quote::{format_ident, quote};
 
 use super::emitter::Emitter;
 use super::names::number;
-use super::scope::{Scope, is_among};
+use super::scope::Scope;
 use crate::index::{PatternId, TransitionId};
-use crate::model::{Condition, Guard, Refutability, Rule};
+use crate::model::{Condition, Guard, Refutability};
 use crate::rust::may_jump;
 use crate::transition::Transition;
 
@@ -17,14 +17,6 @@ use crate::transition::Transition;
 pub fn distinct<'n>(names: impl Iterator<Item = &'n Ident>) -> Vec<&'n Ident> {
     let by_word: BTreeMap<String, &Ident> = names.map(|name| (name.to_string(), name)).collect();
     by_word.into_values().collect()
-}
-
-pub fn reads_after_guard(rule: &Rule, name: &Ident) -> bool {
-    is_among(name, &rule.later_names)
-        || rule
-            .attempt
-            .as_ref()
-            .is_some_and(|it| is_among(name, &it.code.names))
 }
 
 /// Whether the event matches and the test passes. The test sees the payload by value, as a match
@@ -58,7 +50,7 @@ impl<'a> Emitter<'a> {
     /// Binds what the code after the guard needs of an event that has matched.
     pub fn bind_event(&self, transition: &Transition, event: &TokenStream) -> Option<TokenStream> {
         let rule = &self.model.rules[transition.rule];
-        let is_read = |name: &Ident| reads_after_guard(rule, name);
+        let is_read = |name: &Ident| rule.reads_after_guard(name);
         let whole = transition.whole.as_ref().filter(|whole| is_read(whole));
         let reads_fields = |&payload: &PatternId| self.bindings(payload).any(is_read);
         // The whole and its fields cannot both be moved, so fields that only the guard reads stay unbound.
@@ -69,7 +61,10 @@ impl<'a> Emitter<'a> {
             (Some(whole), Some(payload)) => quote!(#whole @ #payload),
             (Some(whole), None) => quote!(#whole),
             // What stays unbound stays in the event, where the guard's `let`s may have borrowed it.
-            (None, _) => self.pattern_with(payload?, &|part| part.bindings.iter().any(is_read)),
+            (None, _) if !self.tree.has_regions() && !self.guard_lets(transition).is_empty() => {
+                self.pattern_with(payload?, &|part| part.bindings.iter().any(is_read))
+            }
+            (None, payload) => payload?,
         };
         Some(quote!(let #pattern = (#event) else { __sm::changed_since_it_matched() };))
     }
@@ -80,7 +75,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn plain_test(&self, transition: &'a Transition) -> Option<TokenStream> {
-        let mut test = if self.is_guarded_once(transition) {
+        let mut test = if self.has_impl_in_guard(transition) {
             Some(self.noted_guard(transition, self.call_passes(transition)))
         } else {
             self.source_and_guard(transition, true)
@@ -168,7 +163,7 @@ impl<'a> Emitter<'a> {
             .guard
             .iter()
             .flat_map(|guard| guard.bindings.iter().flatten());
-        distinct(bindings.filter(|name| reads_after_guard(rule, name)))
+        distinct(bindings.filter(|name| rule.reads_after_guard(name)))
     }
 
     fn local_of_guard(&self, family: &str, transition: &Transition) -> Ident {

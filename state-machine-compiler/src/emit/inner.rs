@@ -7,9 +7,9 @@ use super::emitter::Emitter;
 use super::names::{number, numbered, respanned, shown_at};
 use crate::index::StateId;
 use crate::mistake::Place;
-use crate::model::{Code, Effect, Rule, Target};
-use crate::syntax::{ClaimKind, Moment};
-use crate::transition::Trigger;
+use crate::model::Code;
+use crate::proof::Premise;
+use crate::syntax::Moment;
 
 impl Emitter<'_> {
     /// `<Combat as Holdable>`
@@ -35,13 +35,7 @@ impl Emitter<'_> {
             &self.calls.context,
             self.calls.context.span().located_at(span),
         );
-        let lent = self.tree[holder]
-            .inner
-            .as_ref()
-            .and_then(|inner| inner.context.as_ref())
-            // The name alone is a `&mut` already.
-            .filter(|lent| self.calls.context != lent.to_string());
-        lent.map_or_else(
+        self.model.lent(holder).map_or_else(
             || quote_spanned!(span=> *#own),
             |lent| quote_spanned!(span=> (#lent)),
         )
@@ -168,14 +162,14 @@ impl Emitter<'_> {
     }
 
     /// The items of `Storage` that concern inner machines.
-    pub fn inner_storage(&self) -> Option<TokenStream> {
+    pub fn inner_storage(&self, premises: &[Premise]) -> Option<TokenStream> {
         self.tree.holders().next()?;
         let deadlines = self.tree.holders().map(|holder| {
             let if_held = self.if_held(holder);
             let held = self.held_type(holder);
             quote!(if #if_held { next = __sm::timers::earlier(next, #held::held_deadline(inner)); })
         });
-        let finishes = self.awaited().filter_map(|holder| {
+        let finishes = self.plan.awaited().filter_map(|holder| {
             let stage = number(self.plan.layout.stage_of(holder)?);
             let [if_held, held, id] = [
                 self.if_held(holder),
@@ -189,7 +183,7 @@ impl Emitter<'_> {
             })
         });
         let id = &self.names.id;
-        let assertions = self.finish_assertions(true);
+        let assertions = self.finish_assertions(premises, true);
         Some(quote! {
             const HOLDS_MACHINES: bool = true;
             #[inline]
@@ -204,67 +198,5 @@ impl Emitter<'_> {
                 ::core::option::Option::None
             }
         })
-    }
-
-    /// The states that hold a machine and have a `done` rule.
-    fn awaited(&self) -> impl Iterator<Item = StateId> {
-        let triggers = &self.plan.table.triggers;
-        let holders = self.tree.holders();
-        holders.filter(|&holder| triggers.contains(&Trigger::Done(holder)))
-    }
-
-    /// Whether the table leaves a state's machine to itself, and a claim counts on its `done` all the same.
-    fn is_trusted_alone(&self, holder: StateId) -> bool {
-        let model = self.model;
-        let forwards = |rule: &Rule| {
-            let mut sources = rule.sources.iter().map(|&it| model.patterns[it].state);
-            matches!(rule.effect, Effect::Forward(_)) && sources.any(|it| it == Some(holder))
-        };
-        let mut targets =
-            (model.rules.iter().flat_map(Rule::targets)).chain(model.initials.iter().flatten());
-        let gives_machine =
-            |target: &Target| target.state == holder && target.value.fields.is_some();
-        let mut patterns = model.patterns.iter().filter(|it| it.state == Some(holder));
-        let mut claims = model.claims.iter();
-        claims.any(|claim| matches!(claim.kind, ClaimKind::AlwaysReachable(_)))
-            && !model.rules.iter().any(forwards)
-            && !targets.any(gives_machine)
-            && !patterns.any(|pattern| pattern.parts.iter().any(|part| part.is_read))
-    }
-
-    /// Asserts that the machines with a `done` rule can finish. If a machine's type is generic,
-    /// rustc can tell only once the parameters are known.
-    pub fn finish_assertions(&self, of_generics: bool) -> TokenStream {
-        let assertions = self.awaited().filter_map(|holder| {
-            let node = &self.tree[holder];
-            let inner = node.inner.as_ref()?;
-            let mut rules = self.plan.on_inner_done().map(|id| self.plan.transition(id));
-            let transition = rules.find(|transition| transition.from == holder)?;
-            let place = self.model.rules[transition.rule].causes[transition.cause].place;
-            let message = format!(
-                "`{}` is never `done`: `{}` has no top-level `final` state\ngive it one, or remove this rule",
-                node.name, inner.text
-            );
-            let held = self.held_type(holder);
-            let span = Span::call_site().located_at(place.start);
-            let mut assertion = quote_spanned!(span=> ::core::assert!(__sm::rows::can_finish(#held::HELD_CHART), "{}", #message););
-            if self.is_trusted_alone(holder) {
-                let message = format!(
-                    "`{0}` is never `done`, which `always reachable` counts on: `{1}` needs an event to finish, and is sent none\n\
-                     pass its events on, as in `{0} + Event => forward`",
-                    node.name, inner.text
-                );
-                assertion.extend(quote_spanned!(span=> ::core::assert!(!#held::HELD_NEEDS_EVENTS, "{}", #message);));
-            }
-            let is_generic = self.names.machine.parameters.are_in(&inner.ty);
-            (is_generic == of_generics).then(|| {
-                if is_generic {
-                    quote!(const { #assertion };)
-                } else {
-                    quote!(const _: () = { #assertion };)
-                }
-            })
-        });
-        assertions.collect()
     }
 }

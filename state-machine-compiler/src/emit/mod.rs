@@ -25,6 +25,7 @@ mod emitter;
 mod engine;
 mod events;
 mod fields;
+mod finishing;
 mod generics;
 mod group_data;
 mod guards;
@@ -73,11 +74,11 @@ pub fn machine(
     let parts = [
         emitter.group_data(),
         emitter.event_plumbing(),
-        emitter.finish_assertions(false),
+        emitter.finish_assertions(premises, false),
         emitter.debug(),
         emitter.history(),
         emitter.confirmations(premises),
-        emitter.storage(&candidates),
+        emitter.storage(&candidates, premises),
         emitter.api(),
         emitter.async_drive().unwrap_or_default(),
         emitter.saves(),

@@ -8,7 +8,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::emitter::{Arm, Emitter};
-use super::guards::{distinct, reads_after_guard};
+use super::guards::distinct;
 use super::names::{number, numbered, respanned, shown_at};
 use super::scope::is_among;
 use crate::index::{EventId, StateId, TransitionId};
@@ -65,6 +65,8 @@ impl Emitter<'_> {
         let attempts = self.attempt_phase(&acting);
         let given = self.given_locals(acting.iter().copied());
         let bodies = acting.iter().map(|&id| self.body_arm(id));
+        let bodies = quote!(for transition in picks.transitions() { match transition { #(#bodies)* _ => {} } });
+        let bodies = self.with_fallbacks(&acting, bodies);
         let changes = acting.iter().filter_map(|&id| self.change_arm(id));
         quote! {
             let mut picks: #report = __sm::Report::nothing();
@@ -77,10 +79,7 @@ impl Emitter<'_> {
                 return picks;
             }
             picks.drop_conflicts();
-            #payload #attempts #exits #given #(#nexts)*
-            for transition in picks.transitions() {
-                match transition { #(#bodies)* _ => {} }
-            }
+            #payload #attempts #exits #given #(#nexts)* #bodies;
             for transition in picks.transitions() {
                 match transition { #(#changes)* _ => {} }
             }
@@ -159,7 +158,7 @@ impl Emitter<'_> {
         let mut names = self.scope(transition).outer.into_iter();
         // If nothing is taken from the event, what the guard's `let`s borrow from it stays valid.
         let lends = !self.guard_lets(transition).is_empty();
-        names.any(|name| !lends || reads_after_guard(rule, name))
+        names.any(|name| !lends || rule.reads_after_guard(name))
     }
 
     fn bind_payload(&self, id: TransitionId) -> Option<TokenStream> {

@@ -12,12 +12,13 @@ use super::transition::initial_function;
 use crate::index::RegionId;
 use crate::limits;
 use crate::model::Effect;
+use crate::model::Hook;
+use crate::proof::Premise;
 use crate::syntax::Moment;
 use crate::tree::{ROOT, ROOT_REGION};
-use crate::unprompted::needs_events_to_finish;
 
 impl Emitter<'_> {
-    pub fn storage(&self, candidates: &TokenStream) -> TokenStream {
+    pub fn storage(&self, candidates: &TokenStream, premises: &[Premise]) -> TokenStream {
         let Names {
             runtime,
             enums,
@@ -59,10 +60,13 @@ impl Emitter<'_> {
         } else {
             self.names.deferred.to_token_stream()
         };
-        let inner = self.inner_storage();
-        let needs_events = needs_events_to_finish(self.plan).then(|| {
+        let inner = self.inner_storage(premises);
+        let needs_events = self.needs_events();
+        let sets_in_update =
+            |hook: &Hook| hook.moment == Moment::Update && !hook.body.assignments.is_empty();
+        let update_hooks_set = (self.model.hooks.iter().any(sets_in_update)).then(|| {
             quote!(
-                const NEEDS_EVENTS: bool = true;
+                const UPDATE_HOOKS_SET: bool = true;
             )
         });
         let inspect = self.inspect_storage();
@@ -75,7 +79,7 @@ impl Emitter<'_> {
             type Variants = [::core::option::Option<#id>; #region_count];
             type Vars = #vars;
             type Deferred = #deferred;
-            #constants #candidates #needs_events
+            #constants #candidates #needs_events #update_hooks_set
 
             #[inline]
             fn fresh() -> Self { Self::unstarted() }

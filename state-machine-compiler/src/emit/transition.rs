@@ -25,7 +25,7 @@ impl<'a> Emitter<'a> {
     /// The whole of a transition, where no other runs with it.
     pub fn take(&self, id: TransitionId, supplied: Option<StateId>) -> TokenStream {
         let transition = self.plan.transition(id);
-        let value = self.body(transition, supplied);
+        let value = self.with_fallbacks(&[id], self.body(transition, supplied));
         if transition.domain().is_none() {
             return quote!(#value;);
         }
@@ -132,6 +132,22 @@ impl<'a> Emitter<'a> {
         quote!({ #assignments #locals #fields #work })
     }
 
+    /// Runs the bodies of these transitions. If one moves a field and they never end, the fallback begins.
+    pub fn with_fallbacks(&self, ids: &[TransitionId], bodies: TokenStream) -> TokenStream {
+        let rule = |&id: &TransitionId| &self.model.rules[self.plan.transition(id).rule];
+        if ids.iter().map(rule).all(|rule| rule.moves.is_empty()) {
+            return bodies;
+        }
+        let count = number(self.model.fallbacks.len());
+        let match_data = self.match_data();
+        quote!({
+            let mut moving = __sm::Moving { machine: &mut *machine, moves: [const { ::core::option::Option::None }; #count], match_data: #match_data };
+            let next = { let machine = &mut *moving.machine; #bodies };
+            ::core::mem::forget(moving);
+            next
+        })
+    }
+
     /// Runs `code`, which makes `next`, with the state taken out of the machine and the fallback in its place.
     fn moving(&self, rule: &Rule, scope: &Scope, code: &TokenStream) -> TokenStream {
         let source = &self.model.patterns[scope.source];
@@ -152,15 +168,13 @@ impl<'a> Emitter<'a> {
         });
         let [id, variant] = [self.id(fallback), self.variant(fallback)];
         let left = self.id(state);
-        let match_data = self.match_data();
+        let slot = number(self.model.fallbacks.range(..region).count());
         let place = self.lend_region(state);
         let data = self.lend_data(scope, &rule.later_names);
         quote!({
-            let mut moving = __sm::Moving { machine: &mut *machine, left: #left, fallback: #id, timers: #timers, match_data: #match_data };
-            let machine = &mut *moving.machine;
+            moving.moves[#slot] = ::core::option::Option::Some(__sm::Move { left: #left, fallback: #id, timers: #timers });
             let #pattern = ::core::mem::replace(#place, #variant) else { __sm::changed_since_it_matched() };
             #(#rebind)* #data #code
-            ::core::mem::forget(moving);
             next
         })
     }

@@ -289,6 +289,13 @@ pub fn number(value: usize) -> i64 {
 }
 
 impl System {
+    /// The same, if the machines in these states never finish.
+    pub fn without_done_of(mut self, holders: &[StateId]) -> Self {
+        (self.steps)
+            .retain(|step| !matches!(step.cause, Cause::InnerDone(it) if holders.contains(&it)));
+        self
+    }
+
     /// The configuration before the start.
     pub fn blank(&self) -> Vec<i64> {
         self.slots

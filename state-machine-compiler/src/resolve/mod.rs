@@ -22,6 +22,7 @@ use self::resolver::Resolver;
 use crate::index::IdVec;
 use crate::mistake::{Mistakes, Place};
 use crate::model::{Model, Recovery};
+use crate::rust::mentions;
 use crate::syntax::{self, Attrs, Body, Effect, Entry, Kind, Pattern, Table, Value};
 use crate::tree::{State, Tree};
 
@@ -52,6 +53,16 @@ pub fn table(table: Table, mistakes: &mut Mistakes) -> Option<Model> {
                 "add a line such as `error std::io::Error;` to the table",
             );
         }
+        header.error = Some(quote::quote!(__Unknown));
+    }
+    if let Some((error, lifetime)) = header.error.as_ref().zip(header.events_lifetime.as_ref())
+        && mentions(error, &lifetime.ident, true)
+    {
+        mistakes.add(
+            Place::of(error),
+            format!("an error cannot borrow from an event: `update` has no `{lifetime}`"),
+            "let the error own what it tells",
+        );
         header.error = Some(quote::quote!(__Unknown));
     }
     let (declared, initials) = Declarations::new(

@@ -16,6 +16,13 @@ pub trait Failure: Sized {
     }
 }
 
+/// When a rule's `try` failed: since the last deferred event was sent anew, or before that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Failed {
+    Now,
+    Earlier,
+}
+
 /// The table has no `error` line.
 pub struct CannotFail;
 

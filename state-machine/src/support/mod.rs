@@ -42,8 +42,8 @@ pub use crate::{__defmt_ids as defmt_ids, __step as step, __with_serde as with_s
 #[cfg(feature = "inspect")]
 pub(crate) use changes::fired;
 pub use engine::Engine;
-pub use failure::{CannotFail, Failure, MayFail};
-pub use fallback::Moving;
+pub use failure::{CannotFail, Failed, Failure, MayFail};
+pub use fallback::{Move, Moving};
 pub(crate) use generated::Generated;
 pub use handles::{Anywhere, CanFollow, Guarded, Handles, Landing, Proven, Same, is_at, marked};
 pub(crate) use observer::{Listener, Watcher};

@@ -4,7 +4,7 @@
 use core::ops::Range;
 use core::time::Duration;
 
-use super::failure::{Absorb, CannotFail, Failure, MayFail};
+use super::failure::{Absorb, CannotFail, Failed, Failure, MayFail};
 use super::slots::{self, Slots};
 use super::storage::{Events, Signal, SignalOf};
 use crate::Outcome;
@@ -136,6 +136,11 @@ impl<'e, M: Events<'e>, F: Failure> Queue<'e, M, F> {
     }
 
     #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    #[inline]
     pub fn pop(&mut self) -> Option<SignalOf<'e, M>> {
         if self.len == 0 { None } else { self.remove(0) }
     }
@@ -190,6 +195,10 @@ impl<'e, M: Events<'e>, F: Failure> Queue<'e, M, F> {
         }
         self.due.end -= 1;
         self.is_resending = true;
+        // It stands for a call of its own, so one that fails does not doom the others.
+        for failed in self.failed.as_mut().iter_mut().flatten() {
+            *failed = Failed::Earlier;
+        }
         M::resent(slots::remove(M::deferred_mut(machine), self.due.start)?)
     }
 
@@ -216,7 +225,7 @@ impl<'e, M: Events<'e>, F: Failure> Queue<'e, M, F> {
         F: Absorb<Inner>,
     {
         if self.failure.absorb(failure) {
-            self.failed.as_mut()[self.commanded] = Some(());
+            self.failed.as_mut()[self.commanded] = Some(Failed::Now);
         }
         if verdict == Verdict::Ran {
             self.inner_ran = true;
@@ -234,29 +243,28 @@ impl<'e, M: Events<'e>, F: Failure> Queue<'e, M, F> {
         self.rounds_run = self.rounds_run.wrapping_add(1);
     }
 
-    /// Whether the rule with this `try` is to fail without running it, having failed in this call.
-    /// A deferred event stands for a call of its own, so one that fails does not doom the others.
+    /// Whether the rule with this `try` is to fail without running it.
     #[inline]
-    pub fn has_failed(&mut self, attempt: usize) -> bool {
-        !self.is_resending && self.failed.as_mut()[attempt].is_some()
+    pub fn has_failed(&self, attempt: usize) -> bool {
+        self.failed.as_ref()[attempt] == Some(Failed::Now)
     }
 
     /// Whether the `always` rule with this `try` is still to be tried in this call.
     #[inline]
-    pub fn may_try(&mut self, attempt: usize) -> bool {
-        !self.failed_earlier && !self.has_failed(attempt)
+    pub fn may_try(&self, attempt: usize) -> bool {
+        !self.failed_earlier && self.failed.as_ref()[attempt].is_none()
     }
 
     /// How many rules have failed in this call.
     #[inline]
-    pub fn failures(&mut self) -> usize {
-        self.failed.as_mut().iter().flatten().count()
+    pub fn failures(&self) -> usize {
+        self.failed.as_ref().iter().flatten().count()
     }
 }
 
 impl<'e, M: Events<'e>, E> Queue<'e, M, MayFail<E>> {
     pub fn fail(&mut self, attempt: usize, error: E) {
-        self.failed.as_mut()[attempt] = Some(());
+        self.failed.as_mut()[attempt] = Some(Failed::Now);
         self.failure.note(error);
     }
 }

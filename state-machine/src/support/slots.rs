@@ -1,6 +1,6 @@
 //! Lists without an allocator: arrays of options, whose lengths the table decides.
 
-pub trait Slots<T>: AsMut<[Option<T>]> {
+pub trait Slots<T>: AsRef<[Option<T>]> + AsMut<[Option<T>]> {
     fn empty() -> Self;
 }
 

@@ -159,6 +159,11 @@ macro_rules! __step {
                         $crate::__trace!(self.queue, begin_update(share));
                         self.ensure_started()$($await)*;
                         self.pass(share)$($await)*;
+                        // Its rules wait until the time has passed for all machines. But its proofs count
+                        // on their following at once what a hook has raised or `set`.
+                        if !self.queue.is_empty() || <$M as __sm::Storage>::UPDATE_HOOKS_SET {
+                            self.settle()$($await)*;
+                        }
                         self.tally.outcome(&self.queue)
                     }
                     __sm::Order::Send(event) => self.send(event)$($await)*,
@@ -182,6 +187,10 @@ macro_rules! __step {
                     if !share.is_zero() || (dt == ::core::option::Option::Some(__sm::Duration::ZERO) && deadlines_met == 0) {
                         left = left.saturating_sub(share);
                         self.pass(share)$($await)*;
+                        // Nothing else can change a guard's mind between deadlines.
+                        if <$M as __sm::Storage>::HAS_UPDATE_HOOKS || <$M as __sm::Storage>::HOLDS_MACHINES || !<$M as __sm::Storage>::CLOCKS.is_empty() {
+                            self.settle()$($await)*;
+                        }
                         self.wake_inner()$($await)*;
                     }
                     let due = __sm::timers::due(self.machine);
@@ -213,7 +222,7 @@ macro_rules! __step {
                 }
                 for _ in 0..=$crate::limits::ROUNDS_PER_STEP {
                     let before = self.queue.rounds_run;
-                    // A start runs hooks, though no rule.
+                    // A machine that has yet to start is due. Its entry hooks count as no rule.
                     let was_due = __sm::timers::is_inner_due(self.machine);
                     <$Engine>::wake(self.machine, self.context, &mut self.queue)$($await)*;
                     self.settle()$($await)*;
@@ -256,15 +265,10 @@ macro_rules! __step {
                 }
             }
 
-            /// No timer fires here: the time must pass for all inner machines before one acts on it.
             #[inline]
             $($async)* fn pass(&mut self, share: __sm::Duration) {
                 __sm::timers::advance(self.machine, share);
                 <$Engine>::on_update(share, self.machine, self.context, &mut self.queue)$($await)*;
-                // Nothing else can change a guard's mind between deadlines.
-                if <$M as __sm::Storage>::HAS_UPDATE_HOOKS || <$M as __sm::Storage>::HOLDS_MACHINES || !<$M as __sm::Storage>::CLOCKS.is_empty() {
-                    self.settle()$($await)*;
-                }
             }
 
             #[inline]

@@ -3,6 +3,7 @@
 
 use core::time::Duration;
 
+use super::failure::Failed;
 use super::report::Report;
 use super::rows::{HistoryRow, PausedRow, TimerRow};
 use super::slots::Slots;
@@ -36,6 +37,8 @@ pub trait Storage: Sized {
     /// Whether `always`, `then`, `done` or `defer` can carry a step on.
     const SETTLES: bool;
     const HAS_UPDATE_HOOKS: bool;
+    /// Whether an `update` hook has a `set`.
+    const UPDATE_HOOKS_SET: bool = false;
     const HAS_DELAY_EXPRESSIONS: bool;
     const HOLDS_MACHINES: bool = false;
     /// It has a top-level `final` state, but gets there only if it is sent an event or a change.
@@ -160,7 +163,7 @@ pub trait Events<'e>: Storage {
     type Internal;
     type Queue: Slots<SignalOf<'e, Self>>;
     /// A place for each rule with a `try` and then each inner machine, which is filled once that has failed.
-    type Failed: Slots<()>;
+    type Failed: Slots<Failed>;
 
     /// The position of the event in the table.
     fn column(event: &Self::Event) -> usize;

@@ -97,6 +97,8 @@ pub struct Run<'a> {
     pub facts: Facts,
     /// The rules whose `try` has failed.
     pub failed: BTreeSet<usize>,
+    /// Those of them that have failed since the last kept event was sent anew.
+    pub doomed: BTreeSet<usize>,
     pub first_error: Option<u32>,
     /// Whether an event was dropped for want of room.
     pub is_cut_off: bool,
@@ -140,6 +142,7 @@ impl<'a> Run<'a> {
             world,
             facts: Facts::default(),
             failed: BTreeSet::new(),
+            doomed: BTreeSet::new(),
             first_error: None,
             is_cut_off: false,
             is_runaway: false,

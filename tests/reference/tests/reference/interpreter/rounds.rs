@@ -65,9 +65,8 @@ impl Run<'_> {
     fn resend(&mut self, position: usize) {
         let Kept { event, .. } = self.machine.kept.remove(position);
         // A kept event gets its own `try`, whatever has failed before it.
-        let failed = std::mem::take(&mut self.failed);
+        self.doomed.clear();
         let answer = self.step(event);
-        self.failed.extend(failed);
         if answer == Answer::Deferred {
             self.machine.kept.insert(
                 position,
@@ -98,7 +97,7 @@ impl Run<'_> {
     /// Runs the `try`s of a round. Returns whether it may go on.
     fn attempt(&mut self, picks: &mut [Pick]) -> bool {
         for pick in picks {
-            if self.failed.contains(&pick.rule) {
+            if self.doomed.contains(&pick.rule) {
                 return false;
             }
             let Some(code) = &self.chart.rules[pick.rule].attempt else {
@@ -109,6 +108,7 @@ impl Run<'_> {
                 Ok(value) => pick.scope.tried = value,
                 Err(error) => {
                     self.failed.insert(pick.rule);
+                    self.doomed.insert(pick.rule);
                     self.first_error.get_or_insert(error);
                     return false;
                 }

@@ -10,7 +10,8 @@ impl Run<'_> {
         self.settle()?;
         if dt == 0 {
             self.wake_held_machines()?;
-            self.pass(0)?;
+            self.pass(0);
+            self.settle()?;
         }
         self.advance(dt)
     }
@@ -21,7 +22,8 @@ impl Run<'_> {
             let share = self.machine.deadline().map_or(left, |due| due.min(left));
             left -= share;
             if share > 0 {
-                self.pass(share)?;
+                self.pass(share);
+                self.settle()?;
                 // A held machine's timers go first.
                 self.wake_held_machines()?;
             }
@@ -59,7 +61,7 @@ impl Run<'_> {
         Err(Runaway)
     }
 
-    fn pass(&mut self, time: u32) -> Result<(), Runaway> {
+    fn pass(&mut self, time: u32) {
         for (_, due) in &mut self.machine.timers {
             *due -= time;
         }
@@ -68,8 +70,15 @@ impl Run<'_> {
         }
         for state in self.active_inside([ROOT]) {
             self.run_hooks(Moment::Update, state, time);
-            self.with_held(state, |held| held.pass(time));
+            self.with_held(state, |held| {
+                held.pass(time);
+                let mut hooks = held.chart.hooks.iter();
+                let sets = hooks.any(|it| it.moment == Moment::Update && !it.body.sets.is_empty());
+                if held.machine.queue.is_empty() && !sets {
+                    return Ok(());
+                }
+                held.settle()
+            });
         }
-        self.settle()
     }
 }
