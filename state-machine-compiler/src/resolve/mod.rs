@@ -40,31 +40,12 @@ pub fn table(table: Table, mistakes: &mut Mistakes) -> Option<Model> {
         claims,
         damage,
     } = table;
-    let mut attempts = rules
-        .iter()
-        .flatten()
-        .filter_map(|rule| rule.attempt.as_ref());
-    if let Some(attempt) = attempts.next().filter(|_| header.error.is_none()) {
-        if !damage.declarations {
-            let problem = "`try` needs to know the type of its errors";
-            mistakes.add(
-                Place::of(&attempt.tokens),
-                problem,
-                "add a line such as `error std::io::Error;` to the table",
-            );
-        }
-        header.error = Some(quote::quote!(__Unknown));
-    }
-    if let Some((error, lifetime)) = header.error.as_ref().zip(header.events_lifetime.as_ref())
-        && mentions(error, &lifetime.ident, true)
-    {
-        mistakes.add(
-            Place::of(error),
-            format!("an error cannot borrow from an event: `update` has no `{lifetime}`"),
-            "let the error own what it tells",
-        );
-        header.error = Some(quote::quote!(__Unknown));
-    }
+    check_error_type(
+        &mut header,
+        rules.as_deref().unwrap_or_default(),
+        damage.declarations,
+        mistakes,
+    );
     let (declared, initials) = Declarations::new(
         &header,
         (states, initial),
@@ -171,4 +152,36 @@ fn permit_everything(tree: &Tree) -> Vec<syntax::Rule> {
     from_any
         .chain(parallels.map(|state| rule(state.ident.clone(), state)))
         .collect()
+}
+
+/// Puts a stand-in in the place of an `error` type that is missing or cannot be used. `may_be_lost` if
+/// a syntax error may have swallowed its line.
+fn check_error_type(
+    header: &mut syntax::Header,
+    rules: &[syntax::Rule],
+    may_be_lost: bool,
+    mistakes: &mut Mistakes,
+) {
+    let mut attempts = rules.iter().filter_map(|rule| rule.attempt.as_ref());
+    if let Some(attempt) = attempts.next().filter(|_| header.error.is_none()) {
+        if !may_be_lost {
+            let problem = "`try` needs to know the type of its errors";
+            mistakes.add(
+                Place::of(&attempt.tokens),
+                problem,
+                "add a line such as `error std::io::Error;` to the table",
+            );
+        }
+        header.error = Some(quote::quote!(__Unknown));
+    }
+    if let Some((error, lifetime)) = header.error.as_ref().zip(header.events_lifetime.as_ref())
+        && mentions(error, &lifetime.ident, true)
+    {
+        mistakes.add(
+            Place::of(error),
+            format!("an error cannot borrow from an event: `update` has no `{lifetime}`"),
+            "let the error own what it tells",
+        );
+        header.error = Some(quote::quote!(__Unknown));
+    }
 }
