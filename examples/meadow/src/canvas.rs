@@ -1,13 +1,12 @@
 //! A picture as a GIF holds it: one palette index for each pixel.
 
-use std::convert::Infallible;
-
-use embedded_graphics::prelude::{DrawTarget, OriginDimensions, Pixel, PixelColor, Point, Size};
-
 use crate::Outcome;
 
 pub const WIDTH: u16 = 640;
 pub const HEIGHT: u16 = 360;
+
+/// Pixels from the top left.
+pub type Point = [i32; 2];
 
 /// A place in the [`Palette`].
 #[derive(Clone, Copy, PartialEq)]
@@ -16,10 +15,6 @@ pub struct Ink(pub u8);
 impl Ink {
     /// Stands for no colour.
     pub const CLEAR: Self = Self(0);
-}
-
-impl PixelColor for Ink {
-    type Raw = ();
 }
 
 /// The colours that have been used so far.
@@ -82,33 +77,29 @@ impl Canvas {
     }
 
     /// `None` outside the picture.
-    pub fn pixel(&mut self, point: Point) -> Option<&mut u8> {
-        let x = u16::try_from(point.x).ok().filter(|&x| x < WIDTH)?;
-        let y = u16::try_from(point.y).ok()?;
+    pub fn pixel(&mut self, [x, y]: Point) -> Option<&mut u8> {
+        let x = u16::try_from(x).ok().filter(|&x| x < WIDTH)?;
+        let y = u16::try_from(y).ok()?;
         self.0
             .get_mut(usize::from(y) * usize::from(WIDTH) + usize::from(x))
     }
-}
 
-impl OriginDimensions for Canvas {
-    fn size(&self) -> Size {
-        Size::new(WIDTH.into(), HEIGHT.into())
-    }
-}
-
-impl DrawTarget for Canvas {
-    type Color = Ink;
-    type Error = Infallible;
-
-    fn draw_iter<I: IntoIterator<Item = Pixel<Ink>>>(
-        &mut self,
-        pixels: I,
-    ) -> Result<(), Infallible> {
-        for Pixel(point, ink) in pixels {
-            if let Some(pixel) = self.pixel(point) {
-                *pixel = ink.0;
+    pub fn fill(&mut self, [left, top]: Point, [width, height]: [i32; 2], ink: Ink) {
+        for y in top..top + height {
+            for x in left..left + width {
+                if let Some(pixel) = self.pixel([x, y]) {
+                    *pixel = ink.0;
+                }
             }
         }
-        Ok(())
+    }
+
+    pub fn line(&mut self, from: Point, to: Point, ink: Ink) {
+        let way = [to[0] - from[0], to[1] - from[1]];
+        let steps = way[0].abs().max(way[1].abs()).max(1);
+        for step in 0..=steps {
+            let along = |axis: usize| from[axis] + (way[axis] * step + steps / 2).div_euclid(steps);
+            self.fill([along(0), along(1)], [1, 1], ink);
+        }
     }
 }

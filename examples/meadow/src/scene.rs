@@ -1,23 +1,17 @@
 //! Draws the meadow: the ground, the wander areas, the sprites and their states.
 
-use std::io::Cursor;
-
-use embedded_graphics::geometry::AnchorPoint;
-use embedded_graphics::mono_font::{MonoTextStyle, ascii::FONT_7X13_BOLD};
-use embedded_graphics::prelude::*;
-use embedded_graphics::primitives::{Line, PrimitiveStyle};
-use embedded_graphics::text::{Alignment, Text};
 use meadow_logic::{Assets, FEET, GROUND, Image, Meadow, Skin, Sprite};
 use wander::LineKind;
 
 use crate::Outcome;
-use crate::canvas::{Canvas, Ink, Palette};
+use crate::canvas::{Canvas, Ink, Palette, Point};
+use crate::font;
 
 /// Pixels of the GIF to one pixel of the art.
 const ZOOM: u8 = 2;
-/// From a character's feet to its label, in pixels of the GIF.
-const ABOVE: Point = Point::new(0, -44);
-const BELOW: Point = Point::new(0, 16);
+/// From a character's feet down to the top of its label, in pixels of the GIF.
+const ABOVE: i32 = -56;
+const BELOW: i32 = 6;
 
 pub struct Scene {
     palette: Palette,
@@ -29,13 +23,7 @@ impl Scene {
     pub fn load() -> Outcome<Self> {
         let (mut palette, mut ground) = (Palette::new(), Canvas::new());
         let picture = Picture::decode(GROUND)?;
-        picture.copy(
-            [0, 0],
-            picture.size,
-            Point::zero(),
-            &mut ground,
-            &mut palette,
-        )?;
+        picture.copy([0, 0], picture.size, [0, 0], &mut ground, &mut palette)?;
         let skins = Skin::ALL.iter().map(|skin| Picture::decode(skin.image()));
         Ok(Self {
             palette,
@@ -55,9 +43,7 @@ impl Scene {
                 LineKind::Area => [0xC8, 0xEC, 0xA0],
                 _ => [0xFF, 0xF6, 0xE8],
             })?;
-            Line::new(on_canvas(line.from), on_canvas(line.to))
-                .into_styled(PrimitiveStyle::with_stroke(ink, 1))
-                .draw(&mut canvas)?;
+            canvas.line(on_canvas(line.from), on_canvas(line.to), ink);
         }
         let sprites = meadow.sprites();
         for sprite in &sprites {
@@ -65,7 +51,8 @@ impl Scene {
                 .atlas
                 .get(sprite.frame)
                 .ok_or("a frame is not in the atlas")?;
-            let corner = on_canvas(sprite.position) - on_canvas(FEET);
+            let corner =
+                [0, 1].map(|axis| on_canvas(sprite.position)[axis] - on_canvas(FEET)[axis]);
             let skin = &self.skins[sprite.skin as usize];
             skin.copy(
                 region.position,
@@ -87,28 +74,36 @@ impl Scene {
             "Attack" | "Hurt" => [0xFF, 0x80, 0x78],
             _ => [0xFF, 0xFF, 0xFF],
         })?;
-        let style = MonoTextStyle::new(&FONT_7X13_BOLD, ink);
         // The hero's goes below, clear of the guard's.
         let side = if sprite.skin == Skin::Hero {
             BELOW
         } else {
             ABOVE
         };
-        let position = on_canvas(sprite.position) + side;
-        let text = Text::with_alignment(sprite.state, position, style, Alignment::Center);
-        let plate = text.bounding_box();
-        let plate = plate.resized(plate.size + Size::new(6, 0), AnchorPoint::Center);
-        canvas.fill_solid(&plate, self.palette.ink([0x2B, 0x21, 0x35])?)?;
-        text.draw(canvas)?;
+        let rows = font::spell(sprite.state);
+        let zoom = i32::from(ZOOM);
+        // The plate has a margin of one pixel of the art.
+        let width = (i32::try_from(rows[0].len())? + 2) * zoom;
+        let height = (i32::try_from(rows.len())? + 2) * zoom;
+        let [x, y] = on_canvas(sprite.position);
+        let [left, top] = [x - width / 2, y + side];
+        canvas.fill(
+            [left, top],
+            [width, height],
+            self.palette.ink([0x2B, 0x21, 0x35])?,
+        );
+        for (y, row) in (1..).zip(&rows) {
+            for (x, _) in (1..).zip(row.chars()).filter(|&(_, pixel)| pixel == '#') {
+                canvas.fill([left + x * zoom, top + y * zoom], [zoom, zoom], ink);
+            }
+        }
         Ok(())
     }
 }
 
 #[expect(clippy::cast_possible_truncation, reason = "rounded, and small")]
 fn on_canvas(point: [f32; 2]) -> Point {
-    point
-        .map(|length| (length * f32::from(ZOOM)).round() as i32)
-        .into()
+    point.map(|length| (length * f32::from(ZOOM)).round() as i32)
 }
 
 struct Picture {
@@ -118,17 +113,13 @@ struct Picture {
 
 impl Picture {
     fn decode(image: Image) -> Outcome<Self> {
-        let mut decoder = png::Decoder::new(Cursor::new(image.png));
-        decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
-        let mut reader = decoder.read_info()?;
-        let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
-        let info = reader.next_frame(&mut bytes)?;
-        if info.color_type != png::ColorType::Rgba {
-            return Err(format!("{} is not in colour", image.name).into());
-        }
+        let header = minipng::decode_png_header(image.png)?;
+        let mut buffer = vec![0; header.required_bytes_rgba8bpc()];
+        let mut decoded = minipng::decode_png(image.png, &mut buffer)?;
+        decoded.convert_to_rgba8bpc()?;
         Ok(Self {
-            size: [info.width, info.height],
-            pixels: bytes.as_chunks().0.to_vec(),
+            size: [decoded.width(), decoded.height()],
+            pixels: decoded.pixels().as_chunks().0.to_vec(),
         })
     }
 
@@ -149,8 +140,9 @@ impl Picture {
                     continue;
                 }
                 for part in 0..zoom * zoom {
-                    let offset = Size::new(x * zoom + part % zoom, y * zoom + part / zoom);
-                    if let Some(pixel) = canvas.pixel(corner + offset) {
+                    let across = i32::try_from(x * zoom + part % zoom)?;
+                    let down = i32::try_from(y * zoom + part / zoom)?;
+                    if let Some(pixel) = canvas.pixel([corner[0] + across, corner[1] + down]) {
                         *pixel = palette.blend(Ink(*pixel), colour)?.0;
                     }
                 }

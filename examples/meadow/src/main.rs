@@ -5,6 +5,7 @@
 
 mod canvas;
 mod film;
+mod font;
 mod scene;
 
 use std::io::{self, Write};
