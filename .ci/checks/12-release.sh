@@ -27,9 +27,9 @@ git init --quiet "$scratch/repository"
 git --git-dir "$scratch/repository/.git" add .
 git -C "$scratch/repository" -c user.name=CI -c user.email=ci@example.invalid commit --quiet --message Snapshot
 
-# first_example README: its first Rust block, with the lines that rustdoc hides.
+# first_example README: its first Rust block that compiles, with the lines that rustdoc hides.
 first_example() {
-  awk '/^```rust/ { inside = 1; next } inside && /^```/ { exit } inside { sub(/^# /, ""); print }' "$1"
+  awk '/^```rust$/ { inside = 1; next } inside && /^```/ { exit } inside { sub(/^# /, ""); print }' "$1"
 }
 
 mkdir -p "$scratch/game/src/bin"

@@ -2,6 +2,8 @@
 //!
 //! `TRYBUILD=overwrite cargo test -p ui` rewrites those files.
 
+mod manual;
+
 use std::fs;
 use std::path::Path;
 
