@@ -2,17 +2,119 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 
-use benches::Comparison;
-use divan::Bencher;
+use benches::{Measurement, Report, Side, Turns};
 
-use crate::tables::{coupled, flat, menus, open, quest, rings, rules, wildcards};
+use crate::tables::{coupled, flat, menus, open, quest, rings, rules, sentries, wildcards};
+
+pub fn rows(report: &mut Report) {
+    // Unlike the other rows, these are no quicker for being run once.
+    if !report.is_trial() {
+        builds(report);
+        proofs(report);
+    }
+}
+
+fn builds(report: &mut Report) {
+    report.table("Compile time", &["ratio"]);
+    let work = "`cargo check`, 200 states and 1,000 rules";
+    report.single(work, "smlang 0.8", || {
+        checks(
+            Turns(11),
+            Project::ours("big", &flat(200)),
+            Project::smlang(200),
+        )
+    });
+
+    report.single("a clean build, 20 states", "smlang 0.8", || {
+        Turns(3).compare(
+            Side::new(1, Project::ours("big", &flat(20)), Project::clean_build),
+            Side::new(1, Project::smlang(20), Project::clean_build),
+            |ours, theirs| {
+                for project in [ours, theirs] {
+                    assert!(project.compiled_crates() > 1 && project.cached_crates() == 0);
+                }
+            },
+        )
+    });
+
+    let mut growth = |work: &str, table: fn(usize) -> String, size: usize| {
+        let work = format!("`cargo check`, {work}");
+        report.single(&work, "a tenth of the table", || {
+            let big = Project::ours("big", &table(size));
+            checks(Turns(3), big, Project::ours("small", &table(size / 10)))
+        });
+    };
+    growth("2,000 states and 10,000 rules", flat, 2000);
+    growth("300 states and no `transitions`", open, 300);
+    growth("300 states with a `_` rule each", wildcards, 300);
+    growth("40 regions of 10 states", rings, 40);
+}
+
+fn proofs(report: &mut Report) {
+    report.table("Proofs", &["ratio"]);
+    let mut proof = |work: &str, table: String, claims: &str, false_claim: &str| {
+        report.single(work, "no `verify`", || {
+            let wrong = Project::ours("big", &format!("{table} verify {{ {false_claim} }}"));
+            let refusal = String::from_utf8(wrong.cargo("check").stderr).unwrap();
+            assert!(refusal.contains("does not hold"), "{refusal}");
+
+            let proved = Project::ours("big", &format!("{table} verify {{ {claims} }}"));
+            checks(Turns(3), proved, Project::ours("small", &table))
+        });
+    };
+    // One sentry can return to its tower by history while the next stands on its own.
+    let both_on_towers = "never Tower1 & Tower2";
+    proof(
+        "10 regions with history, timers, the queue and guards",
+        sentries(10),
+        "always reachable Alert0, Alert9 only after Alert0, Tower3 only after Wall3",
+        both_on_towers,
+    );
+    proof(
+        "3 such regions, and a goal that depends on which timer fires first",
+        sentries(3),
+        "always reachable Tower2, Alert2 only after Alert0, Tower1 only after Wall1",
+        both_on_towers,
+    );
+    proof(
+        "a row of 50 regions, each guarded on its neighbours",
+        coupled(50),
+        "always reachable S0x0, never S9x3 & S10x3, S5x2 only after S5x1",
+        "never S9x3 & S11x3",
+    );
+    proof(
+        "12 history groups of 5 states",
+        menus(12),
+        "always reachable S0x0, S0x2 only after S0x1, R5 only after R4",
+        "R4 only after R5",
+    );
+    proof(
+        "a quest with 8 counters of `0..=9` and 16 flags",
+        quest(),
+        "always reachable Won, never prize7 & !door0, never Won & !prize3",
+        "never door1",
+    );
+}
+
+fn checks(turns: Turns, mut ours: Project, mut theirs: Project) -> Measurement {
+    // The dependencies are built before the timing starts.
+    ours.check();
+    theirs.check();
+    turns.compare(
+        Side::new(1, ours, Project::check),
+        Side::new(1, theirs, Project::check),
+        |ours, theirs| assert_eq!([ours.compiled_crates(), theirs.compiled_crates()], [1, 1]),
+    )
+}
 
 /// A library of one file, with one dependency.
 struct Project {
     folder: PathBuf,
     source: String,
+    /// What Cargo said of its last run, as JSON.
+    messages: String,
 }
 
 impl Project {
@@ -23,179 +125,66 @@ impl Project {
         );
         fs::create_dir_all(folder.join("src")).unwrap();
         fs::write(folder.join("Cargo.toml"), manifest).unwrap();
-        let project = Self { folder, source };
-        project.run("check");
-        project
+        Self {
+            folder,
+            source,
+            messages: String::new(),
+        }
     }
 
     fn ours(name: &str, table: &str) -> Self {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../state-machine");
         let dependency = format!("state-machine = {{ path = '{}' }}", path.display());
-        Self::new(
-            name,
-            &dependency,
-            format!("state_machine::state_machine! {{ pub machine Big; {table} }}"),
-        )
+        let source = format!("state_machine::state_machine! {{ pub machine Big; {table} }}");
+        Self::new(name, &dependency, source)
     }
 
-    fn smlang(name: &str, states: usize) -> Self {
+    fn smlang(states: usize) -> Self {
         let rules = rules(states, "=");
-        Self::new(
-            name,
-            "smlang = '0.8'",
-            format!("smlang::statemachine! {{ transitions: {{ *{rules} }} }}"),
-        )
+        let source = format!("smlang::statemachine! {{ transitions: {{ *{rules} }} }}");
+        Self::new("peer", "smlang = '0.8'", source)
+    }
+
+    fn check(&mut self) {
+        self.succeed("check");
+    }
+
+    fn clean_build(&mut self) {
+        // There is no such folder before the first build.
+        _ = fs::remove_dir_all(self.folder.join("target"));
+        self.succeed("build");
+    }
+
+    fn succeed(&mut self, command: &str) {
+        let output = self.cargo(command);
+        self.messages = String::from_utf8(output.stdout).unwrap();
+        let errors = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{errors}");
     }
 
     /// Saves the file, as an editor would, and runs a Cargo command.
-    fn run(&self, command: &str) {
+    fn cargo(&self, command: &str) -> Output {
         fs::write(self.folder.join("src/lib.rs"), &self.source).unwrap();
-        let status = Command::new(env!("CARGO"))
-            .args([command, "--quiet", "--target-dir", "target"])
+        Command::new(env!("CARGO"))
+            .args([
+                command,
+                "--quiet",
+                "--message-format=json-render-diagnostics",
+                "--target-dir=target",
+            ])
             // Else an unchanged table would come from the cache.
             .env("CARGO_INCREMENTAL", "0")
+            .env_remove("CARGO_PROFILE_DEV_DEBUG")
             .current_dir(&self.folder)
-            .status();
-        assert!(status.unwrap().success());
+            .output()
+            .unwrap()
     }
 
-    fn clean_build(&self) {
-        fs::remove_dir_all(self.folder.join("target")).unwrap();
-        self.run("build");
+    fn compiled_crates(&self) -> usize {
+        self.messages.matches(r#""fresh":false"#).count()
     }
-}
 
-fn compare_checks(
-    bencher: Bencher,
-    (work, ours): (&'static str, Project),
-    (baseline, theirs): (&'static str, Project),
-    target: Option<f64>,
-) {
-    Comparison {
-        work,
-        baseline,
-        items: 1,
-        target,
+    fn cached_crates(&self) -> usize {
+        self.messages.matches(r#""fresh":true"#).count()
     }
-    .run(bencher, || ours.run("check"), || theirs.run("check"));
-}
-
-#[divan::bench(sample_size = 1, sample_count = 21)]
-fn check_against_smlang(bencher: Bencher) {
-    let work = "`cargo check`, 200 states and 1,000 rules";
-    let (ours, theirs) = (
-        Project::ours("flat", &flat(200)),
-        Project::smlang("peer", 200),
-    );
-    compare_checks(bencher, (work, ours), ("smlang", theirs), Some(0.75));
-}
-
-#[divan::bench(sample_size = 1, sample_count = 5)]
-fn check_ten_times_the_table(bencher: Bencher) {
-    let work = "`cargo check`, 2,000 states and 10,000 rules";
-    let (large, small) = (
-        Project::ours("large", &flat(2000)),
-        Project::ours("flat", &flat(200)),
-    );
-    compare_checks(
-        bencher,
-        (work, large),
-        ("a tenth of the table", small),
-        Some(12.0),
-    );
-}
-
-#[divan::bench(sample_size = 1, sample_count = 5)]
-fn check_ten_times_the_regions(bencher: Bencher) {
-    let work = "`cargo check`, 40 regions of 10 states";
-    let (large, small) = (
-        Project::ours("large", &rings(40)),
-        Project::ours("flat", &rings(4)),
-    );
-    compare_checks(bencher, (work, large), ("4 regions", small), None);
-}
-
-#[divan::bench(sample_size = 1, sample_count = 5)]
-fn check_ten_times_the_open_states(bencher: Bencher) {
-    compare_growth(
-        bencher,
-        "`cargo check`, 300 states and no `transitions`",
-        open,
-    );
-}
-
-#[divan::bench(sample_size = 1, sample_count = 5)]
-fn check_ten_times_the_wildcards(bencher: Bencher) {
-    compare_growth(
-        bencher,
-        "`cargo check`, 300 states with a `_` rule each",
-        wildcards,
-    );
-}
-
-fn compare_growth(bencher: Bencher, work: &'static str, table: fn(usize) -> String) {
-    let (large, small) = (
-        Project::ours("large", &table(300)),
-        Project::ours("flat", &table(30)),
-    );
-    compare_checks(bencher, (work, large), ("30 states", small), Some(12.0));
-}
-
-fn compare_proof(
-    bencher: Bencher,
-    work: &'static str,
-    table: &str,
-    claims: &str,
-    target: Option<f64>,
-) {
-    let proved = Project::ours("large", &format!("{table} verify {{ {claims} }}"));
-    compare_checks(
-        bencher,
-        (work, proved),
-        ("no `verify`", Project::ours("flat", table)),
-        target,
-    );
-}
-
-const COUPLED_CLAIMS: &str = "always reachable S0x0, never S9x3 & S10x3, S5x2 only after S5x1";
-
-#[divan::bench(sample_size = 1, sample_count = 5)]
-fn prove_20_regions(bencher: Bencher) {
-    let work = "`cargo check`, 3 claims on 20 coupled regions";
-    compare_proof(bencher, work, &coupled(20), COUPLED_CLAIMS, Some(6.0));
-}
-
-#[divan::bench(sample_size = 1, sample_count = 5)]
-fn prove_50_regions(bencher: Bencher) {
-    let work = "`cargo check`, 3 claims on 50 coupled regions";
-    compare_proof(bencher, work, &coupled(50), COUPLED_CLAIMS, None);
-}
-
-#[divan::bench(sample_size = 1, sample_count = 5)]
-fn prove_menus(bencher: Bencher) {
-    let work = "`cargo check`, 3 claims on 12 history groups";
-    let claims = "always reachable S0x0, S0x2 only after S0x1, R5 only after R4";
-    compare_proof(bencher, work, &menus(12), claims, Some(6.0));
-}
-
-#[divan::bench(sample_size = 1, sample_count = 5)]
-fn prove_a_quest(bencher: Bencher) {
-    let work = "`cargo check`, 3 claims on 8 counters and 16 flags";
-    let claims = "always reachable Won, never prize7 & !door0, never Won & !prize3";
-    compare_proof(bencher, work, &quest(), claims, Some(6.0));
-}
-
-#[divan::bench(sample_size = 1, sample_count = 5)]
-fn clean_build(bencher: Bencher) {
-    let (ours, theirs) = (
-        Project::ours("flat", &flat(20)),
-        Project::smlang("peer", 20),
-    );
-    Comparison {
-        work: "clean build of the macro, its dependencies and 20 states",
-        baseline: "smlang",
-        items: 1,
-        target: Some(1.0),
-    }
-    .run(bencher, || ours.clean_build(), || theirs.clean_build());
 }

@@ -2,37 +2,37 @@
 
 use std::hint::black_box;
 
-use benches::Comparison;
-use divan::Bencher;
+use benches::{Report, Side, Turns};
 
-const ITEMS: u32 = 1_000_000;
+const ITEMS: usize = 1_000_000;
 
 #[inline(never)]
-fn sum() -> u32 {
-    (0..ITEMS).map(black_box).fold(0, u32::wrapping_add)
+fn sum(total: &mut usize) {
+    *total = (0..ITEMS).map(black_box).fold(*total, usize::wrapping_add);
 }
 
-#[divan::bench(sample_size = 1, sample_count = 200)]
-fn same_work(bencher: Bencher) {
-    Comparison {
-        work: "control: a sum",
-        baseline: "itself",
-        items: ITEMS,
-        target: None,
-    }
-    .run(bencher, sum, sum);
-}
+pub fn rows(report: &mut Report) {
+    report.table("Controls", &["ratio"]);
+    report.single("a sum", "itself", || {
+        Turns(201).compare(
+            Side::new(ITEMS, 0, sum),
+            Side::new(ITEMS, 0, sum),
+            |ours, theirs| assert_eq!(ours, theirs),
+        )
+    });
 
-/// What this machine's second core is worth to work that shares nothing and needs no memory.
-#[divan::bench(sample_size = 1, sample_count = 100)]
-fn two_cores(bencher: Bencher) {
-    const HALF: u32 = 32;
-    let half = || (0..HALF).for_each(|_| _ = black_box(sum()));
-    Comparison {
-        work: "control: sums on two cores with rayon",
-        baseline: "one core",
-        items: 2 * HALF * ITEMS,
-        target: None,
-    }
-    .run(bencher, || rayon::join(half, half), || (half(), half()));
+    // What the second core is worth to work that shares nothing and needs no memory.
+    report.single("sums on two cores", "one core", || {
+        const SUMS: usize = 32;
+        let half = |total: &mut usize| (0..SUMS).for_each(|_| sum(total));
+        Turns(41).compare(
+            Side::new(2 * SUMS * ITEMS, [0; 2], |[left, right]| {
+                rayon::join(|| half(left), || half(right));
+            }),
+            Side::new(2 * SUMS * ITEMS, [0; 2], |totals| {
+                totals.iter_mut().for_each(half);
+            }),
+            |ours, theirs| assert_eq!(ours, theirs),
+        )
+    });
 }

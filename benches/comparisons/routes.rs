@@ -2,37 +2,120 @@
 //!
 //! `WANDER_MAPS` may name a folder of Moving AI `.map` and `.map.scen` files, for a row each.
 
-use std::cell::Cell;
-use std::hint::black_box;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use benches::Comparison;
-use divan::Bencher;
+use benches::{Measurement, Report, Side, Turns};
 use pathfinding::prelude::astar;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use wander::{Map, Routes};
 
 type Tile = [u16; 2];
+type Query = [Tile; 2];
 
 const SIDE: u16 = 512;
-const QUERIES_PER_TURN: u32 = 20;
-const BASELINE: &str = "pathfinding 4 A*";
+const QUERIES_PER_TURN: usize = 20;
+const TILES_PER_TURN: usize = 10;
+const BASELINE: &str = "a route from pathfinding 4";
 
-#[divan::bench(sample_size = 1, sample_count = 30, args = ["town", "rooms", "rubble"])]
-fn find(bencher: Bencher, kind: &str) {
-    let grid = Grid::generate(kind);
-    compare_queries(
-        bencher,
-        format!("a route, 512 x 512 {kind}"),
-        &grid,
-        &grid.random_queries(),
-    );
+pub fn rows(report: &mut Report) {
+    report.table("Routes", &["town", "rooms", "rubble"]);
+    let kinds = ["town", "rooms", "rubble"];
+    report.row("a route", BASELINE, kinds, |kind| {
+        let grid = Grid::generate(kind);
+        find(&grid, &grid.random_queries())
+    });
+    report.row("building the map", BASELINE, kinds, |kind| {
+        let grid = Grid::generate(kind);
+        prepare(&grid, Side::new(1, None, |map| *map = Some(grid.map())))
+    });
+    report.row("changing a tile", BASELINE, kinds, |kind| {
+        let grid = Grid::generate(kind);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
+        // Each tile is changed back, so that the routes stay those of the grid.
+        let change = |map: &mut Option<Map>| {
+            let map = map.as_mut().unwrap();
+            for _ in 0..TILES_PER_TURN {
+                let tile = [(); 2].map(|()| rng.random_range(0..SIDE).into());
+                let was_wall = map.is_wall(tile);
+                map.set_wall(tile, !was_wall).unwrap();
+                assert_ne!(map.is_wall(tile), was_wall);
+                map.set_wall(tile, was_wall).unwrap();
+            }
+        };
+        prepare(
+            &grid,
+            Side::new(2 * TILES_PER_TURN, Some(grid.map()), change),
+        )
+    });
+
+    report.table("Routes on Moving AI maps", &["ratio"]);
+    for file in map_files() {
+        let work = format!("a route on `{}`", file.file_stem().unwrap().display());
+        report.single(&work, BASELINE, || find_on_file(&file));
+    }
 }
 
-#[divan::bench(sample_size = 1, sample_count = 100, args = map_files())]
-fn find_on_file(bencher: Bencher, file: &str) {
-    let file = Path::new(file);
+fn find(grid: &Grid, queries: &[Query]) -> Measurement {
+    let map = grid.map();
+    let mut routes = Routes::new();
+    Turns(30).compare(
+        answering(queries, |query| route_length(&mut routes, &map, query)),
+        answering(queries, |query| grid.astar(query)),
+        |ours, theirs| assert_as_short(ours, theirs),
+    )
+}
+
+/// A* has nothing to prepare, so work on the map is measured in its routes.
+fn prepare(grid: &Grid, ours: Side<Option<Map>, impl FnMut(&mut Option<Map>)>) -> Measurement {
+    let queries = grid.random_queries();
+    let baseline = answering(&queries, |query| grid.astar(query));
+    Turns(9).compare(ours, baseline, |map, theirs| {
+        let map = map.as_ref().unwrap();
+        let mut routes = Routes::new();
+        let asked = queries.iter().cycle().take(theirs.len());
+        let ours: Vec<f32> = asked
+            .map(|&query| route_length(&mut routes, map, query))
+            .collect();
+        assert_as_short(&ours, theirs);
+    })
+}
+
+/// Answers the next few queries in each turn, and keeps the lengths of the routes.
+fn answering(
+    queries: &[Query],
+    mut length: impl FnMut(Query) -> f32,
+) -> Side<Vec<f32>, impl FnMut(&mut Vec<f32>)> {
+    let mut queries = queries.iter().cycle();
+    Side::new(QUERIES_PER_TURN, Vec::new(), move |lengths| {
+        let batch = queries.by_ref().take(QUERIES_PER_TURN);
+        lengths.extend(batch.map(|&query| length(query)));
+    })
+}
+
+/// Our routes are pulled tight, so they may be somewhat shorter than those from tile to tile.
+fn assert_as_short(ours: &[f32], theirs: &[f32]) {
+    assert_eq!(ours.len(), theirs.len());
+    for (&ours, &theirs) in ours.iter().zip(theirs) {
+        assert!(
+            (0.7 * theirs..=1.01 * theirs).contains(&ours),
+            "{ours} against {theirs}"
+        );
+    }
+}
+
+/// In tiles.
+fn route_length(routes: &mut Routes, map: &Map, [from, to]: Query) -> f32 {
+    let mut here = middle(from);
+    let corners = routes.find(map, here, middle(to)).unwrap();
+    let legs = corners.iter().map(|&[x, y]| {
+        let [from_x, from_y] = std::mem::replace(&mut here, [x, y]);
+        (x - from_x).hypot(y - from_y)
+    });
+    legs.sum::<f32>() / map.tile_size()
+}
+
+fn find_on_file(file: &Path) -> Measurement {
     let read = |path: &Path| std::fs::read_to_string(path).unwrap();
     let text = read(file);
     let rows: Vec<&[u8]> = text.lines().skip(4).map(str::as_bytes).collect();
@@ -49,87 +132,19 @@ fn find_on_file(bencher: Bencher, file: &str) {
     // The file is sorted by length, and each turn should get some of every length.
     let mut queries: Vec<_> = queries.collect();
     rand::seq::SliceRandom::shuffle(&mut queries[..], &mut Xoshiro256PlusPlus::seed_from_u64(1));
-    let work = format!("a route, {}", file.file_stem().unwrap().display());
-    compare_queries(bencher, work, &grid, &queries);
+    find(&grid, &queries)
 }
 
-/// The baseline has nothing to build, so this is given in its queries.
-#[divan::bench(sample_size = 1, sample_count = 20, args = ["town", "rooms", "rubble"])]
-fn build(bencher: Bencher, kind: &str) {
-    let grid = Grid::generate(kind);
-    against_one_query(
-        bencher,
-        format!("build the map, 512 x 512 {kind}"),
-        &grid,
-        || drop(grid.map()),
-    );
-}
-
-#[divan::bench(sample_size = 1, sample_count = 60, args = ["town", "rooms", "rubble"])]
-fn change_a_tile(bencher: Bencher, kind: &str) {
-    let grid = Grid::generate(kind);
-    let mut map = grid.map();
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
-    against_one_query(
-        bencher,
-        format!("change a tile, 512 x 512 {kind}"),
-        &grid,
-        || {
-            let tile = [(); 2].map(|()| rng.random_range(0..SIDE).into());
-            map.set_wall(tile, !map.is_wall(tile)).unwrap();
-        },
-    );
-}
-
-fn map_files() -> Vec<String> {
+fn map_files() -> Vec<PathBuf> {
     let folder = std::env::var_os("WANDER_MAPS");
     let entries = folder
         .into_iter()
         .flat_map(|folder| std::fs::read_dir(folder).unwrap());
     let paths = entries.map(|entry| entry.unwrap().path());
     let maps = paths.filter(|path| path.extension().is_some_and(|it| it == "map"));
-    maps.map(|path| path.display().to_string()).collect()
-}
-
-fn compare_queries(bencher: Bencher, work: String, grid: &Grid, queries: &[[Tile; 2]]) {
-    let map = grid.map();
-    let mut routes = Routes::new();
-    let turn = Cell::new(0);
-    let batch = || {
-        queries
-            .iter()
-            .cycle()
-            .skip(turn.get())
-            .take(QUERIES_PER_TURN as usize)
-    };
-    let ours = || {
-        for &[from, to] in batch() {
-            black_box(routes.find(&map, middle(from), middle(to)).unwrap());
-        }
-        turn.set(turn.get() + QUERIES_PER_TURN as usize);
-    };
-    let baseline = || batch().map(|&query| grid.astar(query)).sum::<u32>();
-    Comparison {
-        work: work.leak(),
-        baseline: BASELINE,
-        items: QUERIES_PER_TURN,
-        target: Some(0.2),
-    }
-    .run(bencher, ours, baseline);
-}
-
-fn against_one_query(bencher: Bencher, work: String, grid: &Grid, ours: impl FnMut()) {
-    let queries = grid.random_queries();
-    let mut queries = queries.iter().cycle();
-    Comparison {
-        work: work.leak(),
-        baseline: "one query of A*",
-        items: 1,
-        target: None,
-    }
-    .run(bencher, ours, || {
-        queries.next().map(|&query| grid.astar(query))
-    });
+    let mut maps: Vec<PathBuf> = maps.collect();
+    maps.sort();
+    maps
 }
 
 fn middle(tile: Tile) -> [f32; 2] {
@@ -177,7 +192,7 @@ impl Grid {
     }
 
     /// Only goals that can be reached: the others cost us no search, and A* its longest.
-    fn random_queries(&self) -> Vec<[Tile; 2]> {
+    fn random_queries(&self) -> Vec<Query> {
         let map = self.map();
         let mut routes = Routes::new();
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
@@ -196,8 +211,9 @@ impl Grid {
     }
 
     /// Eight ways without cutting corners, with whole costs, the exact heuristic and no allocation
-    /// for the neighbours.
-    fn astar(&self, [from, to]: [Tile; 2]) -> u32 {
+    /// for the neighbours. Gives the length in tiles.
+    #[expect(clippy::cast_precision_loss, reason = "far below 2^24")]
+    fn astar(&self, [from, to]: Query) -> f32 {
         const STEPS: [[i16; 2]; 8] = [
             [1, 0],
             [-1, 0],
@@ -222,8 +238,7 @@ impl Grid {
             let [across, down] = [0, 1].map(|axis| u32::from(at[axis].abs_diff(to[axis])));
             70 * across.max(down) + 29 * across.min(down)
         };
-        astar(&from, neighbours, estimate, |&at| at == to)
-            .unwrap()
-            .1
+        let (_, cost) = astar(&from, neighbours, estimate, |&at| at == to).unwrap();
+        cost as f32 / 70.0
     }
 }

@@ -1,204 +1,218 @@
-//! A crowd of sprites on an 8-frame loop at 10 frames a second, updated at 60 Hz.
+//! Sprites on an 8-frame loop at 10 frames a second, updated at 60 Hz.
 
+use std::f32::consts::TAU;
 use std::hint::black_box;
 use std::time::Duration;
 
 use anim::{Animator, AnimatorState, Clip, Library, Play, Player, Pose, Repeat};
-use benches::Comparison;
+use benches::{Measurement, Report, Side, Turns};
 use benimator::{Animation, FrameRate, State};
-use divan::Bencher;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-const SPRITES: u32 = 100_000;
 const TICK: Duration = Duration::from_nanos(16_666_667);
-/// Updates in one timed call: the length of a frame, so that every sprite moves on once.
-const TICKS: u32 = 6;
-const FRAME_NANOS: u64 = 100_000_000;
+const FRAME_NANOS: u32 = 100_000_000;
+const TICKS_PER_FRAME: usize = 6;
+/// Frames that the whole crowd enters in a turn, at least.
+const FRAMES_PER_TURN: usize = 90_000;
+const PEER: &str = "benimator 4.1";
 
-/// How far into the loop each sprite starts, at random.
-fn scattered() -> Vec<Duration> {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    (0..SPRITES)
-        .map(|_| Duration::from_nanos(rng.random_range(0..8 * FRAME_NANOS)))
-        .collect()
-}
+/// How to make a sprite, and how to update it and read its frame.
+type Kind<S, T> = (S, T);
 
-/// Times `tick` over `crowd`, and benimator over sprites with the same offsets.
-fn compare<T>(
-    bencher: Bencher,
-    work: &'static str,
-    target: Option<f64>,
-    offsets: &[Duration],
-    spawn: impl Fn(Duration) -> T,
-    tick: impl Fn(&mut T, Duration) -> usize,
-) {
-    let animation = Animation::from_indices(0..8, FrameRate::from_fps(10.0));
-    let animation = black_box(&animation);
-    let peer_tick = |state: &mut State, dt| {
-        state.update(animation, dt);
-        state.frame_index()
-    };
-    let mut states = vec![State::new(); offsets.len()];
-    for (state, &offset) in states.iter_mut().zip(offsets) {
-        peer_tick(state, offset);
-    }
-    let mut crowd: Vec<T> = offsets.iter().copied().map(spawn).collect();
-    Comparison {
-        work,
-        baseline: "benimator",
-        items: SPRITES * TICKS,
-        target,
-    }
-    .run(
-        bencher,
-        || ticks(&mut crowd, &tick),
-        || ticks(&mut states, peer_tick),
-    );
-}
-
-#[inline(never)]
-fn ticks<T>(crowd: &mut [T], tick: impl Fn(&mut T, Duration) -> usize) -> usize {
-    let mut sum = 0;
-    for _ in 0..TICKS {
-        let dt = black_box(TICK);
-        for sprite in &mut *crowd {
-            sum += tick(sprite, dt);
-        }
-    }
-    sum
-}
-
-fn compare_players<const READ_EVENTS: bool>(
-    bencher: Bencher,
-    work: &'static str,
-    target: Option<f64>,
-    offsets: &[Duration],
-    play: Play<'_>,
-) {
+pub fn rows(report: &mut Report) {
+    report.table("Sprites", &["10,000", "4,000,000"]);
+    let sizes = [10_000, 4_000_000];
     let walk = Clip::new("walk", 0..8)
         .frame_rate(10)
         .repeat(Repeat::Forever);
-    let library = Library::from_clips([walk]).unwrap();
-    let library = black_box(&library);
-    let spawn = |offset| {
+    let library = &black_box(Library::from_clips([walk]).unwrap());
+    let walk = Play::new("walk");
+
+    report.row("out of step", PEER, sizes, |count| {
+        compare(
+            &scattered(count),
+            players::<false>(library, walk),
+            peers(0..8),
+        )
+    });
+    report.row("out of step", "a hand-written countdown", sizes, |count| {
+        compare(
+            &scattered(count),
+            players::<false>(library, walk),
+            countdowns(),
+        )
+    });
+    report.row("all in step", PEER, sizes, |count| {
+        let together = vec![Duration::ZERO; count];
+        compare(&together, players::<false>(library, walk), peers(0..8))
+    });
+    report.row("every event read too", PEER, sizes, |count| {
+        compare(
+            &scattered(count),
+            players::<true>(library, walk),
+            peers(0..8),
+        )
+    });
+    report.row("going backward", PEER, sizes, |count| {
+        let backward = players::<false>(library, walk.reverse(true));
+        compare(&scattered(count), backward, peers((0..8).rev()))
+    });
+
+    // Each of these also comes to 10 frames a second.
+    let slow = Clip::new("walk", 0..8)
+        .frame_rate(8)
+        .repeat(Repeat::Forever);
+    let slow = &black_box(Library::from_clips([slow]).unwrap());
+    for (work, play) in [
+        ("with a time scale", walk.time_scale(1.25)),
+        ("with a frame rate of its own", walk.frame_rate(10)),
+        ("with both", walk.frame_rate(5).time_scale(2)),
+    ] {
+        report.row(work, PEER, sizes, |count| {
+            compare(&scattered(count), players::<false>(slow, play), peers(0..8))
+        });
+    }
+
+    report.row("through an animator", PEER, sizes, through_an_animator);
+}
+
+/// How far into the loop each sprite starts, at random.
+fn scattered(count: usize) -> Vec<Duration> {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let offset = |_| Duration::new(0, rng.random_range(0..8 * FRAME_NANOS));
+    (0..count).map(offset).collect()
+}
+
+fn compare<A, B>(
+    offsets: &[Duration],
+    ours: Kind<impl Fn() -> A, impl Fn(&mut A, Duration) -> usize>,
+    theirs: Kind<impl Fn() -> B, impl Fn(&mut B, Duration) -> usize>,
+) -> Measurement {
+    let turns = if offsets.len() > FRAMES_PER_TURN {
+        5
+    } else {
+        101
+    };
+    Turns(turns).compare(
+        side(offsets, ours),
+        side(offsets, theirs),
+        |ours, theirs| {
+            assert_eq!(ours.shown, theirs.shown);
+        },
+    )
+}
+
+struct Crowd<T> {
+    sprites: Vec<T>,
+    /// A hash of the sum of the frame numbers in each update so far.
+    shown: usize,
+}
+
+/// A turn is a whole number of frames long, so that every sprite moves on equally often.
+fn side<T>(
+    offsets: &[Duration],
+    (new, tick): Kind<impl Fn() -> T, impl Fn(&mut T, Duration) -> usize>,
+) -> Side<Crowd<T>, impl FnMut(&mut Crowd<T>)> {
+    let sprites = offsets.iter().map(|&offset| {
+        let mut sprite = new();
+        tick(&mut sprite, offset);
+        sprite
+    });
+    let crowd = Crowd {
+        sprites: sprites.collect(),
+        shown: 0,
+    };
+    let ticks = TICKS_PER_FRAME * FRAMES_PER_TURN.div_ceil(offsets.len());
+    Side::new(ticks * offsets.len(), crowd, move |crowd| {
+        for _ in 0..ticks {
+            let sum = update_all(&mut crowd.sprites, &tick);
+            crowd.shown = crowd.shown.wrapping_mul(31).wrapping_add(sum);
+        }
+    })
+}
+
+#[inline(never)]
+fn update_all<T>(sprites: &mut [T], tick: impl Fn(&mut T, Duration) -> usize) -> usize {
+    let dt = black_box(TICK);
+    sprites.iter_mut().map(|sprite| tick(sprite, dt)).sum()
+}
+
+fn players<const READ_EVENTS: bool>(
+    library: &Library,
+    play: Play<'_>,
+) -> Kind<impl Fn() -> Player, impl Fn(&mut Player, Duration) -> usize> {
+    let new = move || {
         let mut player = Player::new();
-        player.play(library, play.offset(offset)).unwrap();
+        player.play(library, play).unwrap();
         player
     };
-    compare(bencher, work, target, offsets, spawn, |player, dt| {
+    (new, |player: &mut Player, dt| {
         let events = player.update(library, dt);
-        let read = if READ_EVENTS { events.count() } else { 0 };
-        read + player.frame().map_or(0, |frame| frame.number as usize)
-    });
+        if READ_EVENTS {
+            events.for_each(|event| _ = black_box(event));
+        }
+        player.frame().map_or(0, |frame| frame.number as usize)
+    })
 }
 
-#[divan::bench(sample_size = 1, sample_count = 200)]
-fn out_of_step(bencher: Bencher) {
-    let work = "100,000 sprites out of step: update, read the frame";
-    compare_players::<false>(bencher, work, Some(0.5), &scattered(), Play::new("walk"));
+fn peers(
+    frames: impl Iterator<Item = usize>,
+) -> Kind<impl Fn() -> State, impl Fn(&mut State, Duration) -> usize> {
+    let animation = black_box(Animation::from_indices(frames, FrameRate::from_fps(10.0)));
+    (State::new, move |state: &mut State, dt| {
+        state.update(&animation, dt);
+        state.frame_index()
+    })
 }
 
-#[divan::bench(sample_size = 1, sample_count = 200)]
-fn in_step(bencher: Bencher) {
-    let work = "100,000 sprites in step: update, read the frame";
-    let together = vec![Duration::ZERO; SPRITES as usize];
-    compare_players::<false>(bencher, work, Some(0.5), &together, Play::new("walk"));
+/// The least that can show these frames: eight bytes, one clip, and no update longer than a second.
+struct Countdown {
+    nanos_left: u32,
+    index: u32,
 }
 
-/// benimator has no events, so its side is as above.
-#[divan::bench(sample_size = 1, sample_count = 200)]
-fn with_events_read(bencher: Bencher) {
-    let work = "sprites out of step, every event read too";
-    compare_players::<true>(bencher, work, None, &scattered(), Play::new("walk"));
-}
-
-#[divan::bench(sample_size = 1, sample_count = 100)]
-fn backward(bencher: Bencher) {
-    let work = "sprites out of step, going backward";
-    let play = Play::new("walk").reverse(true);
-    compare_players::<false>(bencher, work, Some(0.8), &scattered(), play);
-}
-
-#[divan::bench(sample_size = 1, sample_count = 100)]
-fn with_frame_rate(bencher: Bencher) {
-    let work = "sprites out of step, each overriding the frame rate";
-    let play = Play::new("walk").frame_rate(10);
-    compare_players::<false>(bencher, work, Some(0.8), &scattered(), play);
-}
-
-/// Any scale but 1 takes the same path, and this one changes frames about as often as the baseline.
-#[divan::bench(sample_size = 1, sample_count = 100)]
-fn with_time_scale(bencher: Bencher) {
-    let work = "sprites out of step, each with a time scale";
-    let play = Play::new("walk").time_scale(1.01);
-    compare_players::<false>(bencher, work, Some(0.8), &scattered(), play);
-}
-
-#[divan::bench(sample_size = 1, sample_count = 100)]
-fn with_frame_rate_and_time_scale(bencher: Bencher) {
-    let work = "sprites out of step, each with a frame rate and a time scale";
-    let play = Play::new("walk").frame_rate(5).time_scale(2);
-    compare_players::<false>(bencher, work, Some(0.8), &scattered(), play);
+fn countdowns() -> Kind<impl Fn() -> Countdown, impl Fn(&mut Countdown, Duration) -> usize> {
+    let frames: Vec<usize> = black_box((0..8).collect());
+    let frame_nanos = black_box(FRAME_NANOS);
+    let new = || Countdown {
+        nanos_left: FRAME_NANOS,
+        index: 0,
+    };
+    (new, move |sprite: &mut Countdown, dt: Duration| {
+        while dt.subsec_nanos() >= sprite.nanos_left {
+            sprite.nanos_left += frame_nanos;
+            sprite.index += 1;
+            if sprite.index as usize == frames.len() {
+                sprite.index = 0;
+            }
+        }
+        sprite.nanos_left -= dt.subsec_nanos();
+        frames[sprite.index as usize]
+    })
 }
 
 /// Each is told its speed and heading on every update, and turns a full circle in eight seconds.
-#[divan::bench(sample_size = 1, sample_count = 100)]
-fn with_an_animator(bencher: Bencher) {
+fn through_an_animator(count: usize) -> Measurement {
     let clips = ["right", "up", "down"].map(|way| Clip::new(format!("walk_{way}"), 0..8));
     let clips = clips.map(|clip| clip.frame_rate(10).repeat(Repeat::Forever));
     let animator = Animator::builder().pose(Pose::four_way("walk"));
-    let animator = animator.build(Library::from_clips(clips).unwrap()).unwrap();
-    let animator = black_box(&animator);
-    let spawn = |offset: Duration| {
+    let animator = &black_box(animator.build(Library::from_clips(clips).unwrap()).unwrap());
+    let angle = std::cell::Cell::new(0.0_f32);
+    let new = || {
         let mut look = AnimatorState::new();
         look.set_pose(animator, "walk").unwrap();
-        look.update(animator, offset);
-        let (y, x) = (offset.as_secs_f32() * 100.0).sin_cos();
+        let (y, x) = angle.replace((angle.get() + 2.4) % TAU).sin_cos();
         (look, [x, y])
     };
-    let (sin, cos) = (std::f32::consts::TAU / 480.0).sin_cos();
-    let work = "sprites out of step, each steered through an animator";
-    compare(
-        bencher,
-        work,
-        None,
-        &scattered(),
-        spawn,
-        |(look, heading), dt| {
-            let [x, y] = *heading;
-            *heading = [x * cos - y * sin, x * sin + y * cos];
-            look.set_speed(animator, 1.0);
-            look.face(animator, *heading);
-            look.update(animator, dt);
-            look.frame().map_or(0, |frame| frame.number as usize)
-        },
-    );
-}
-
-/// What memory and the unforeseeable branch cost with no library and no features at all.
-#[divan::bench(sample_size = 1, sample_count = 200)]
-fn bare_countdown(bencher: Bencher) {
-    #[repr(C)]
-    struct Bare {
-        left: u64,
-        frame: usize,
-        rest: [u8; size_of::<Player>() - 16],
-    }
-    let nanos = |time: Duration| u64::from(time.subsec_nanos());
-    let spawn = |offset| Bare {
-        left: FRAME_NANOS - nanos(offset) % FRAME_NANOS,
-        frame: 0,
-        rest: [0; _],
+    let (sin, cos) = (TAU / 480.0).sin_cos();
+    let tick = |(look, heading): &mut (AnimatorState, [f32; 2]), dt| {
+        let [x, y] = *heading;
+        *heading = [x * cos - y * sin, x * sin + y * cos];
+        look.set_speed(animator, 1.0);
+        look.face(animator, *heading);
+        look.update(animator, dt);
+        look.frame().map_or(0, |frame| frame.number as usize)
     };
-    let work = "sprites out of step, as bare countdowns of a player's size";
-    compare(bencher, work, None, &scattered(), spawn, |bare, dt| {
-        if nanos(dt) >= bare.left {
-            // Keeps it a branch, as reading a clip would.
-            bare.left += black_box(FRAME_NANOS);
-            bare.frame = (bare.frame + 1) % 8;
-        }
-        bare.left -= nanos(dt);
-        bare.frame
-    });
+    compare(&scattered(count), (new, tick), peers(0..8))
 }

@@ -109,6 +109,38 @@ pub fn menus(count: usize) -> String {
     )
 }
 
+/// A row of sentries, each a region. One walks a round on timers, may not take a post that its
+/// neighbour holds, and passes an alarm on through the queue. After an alarm it returns by history.
+pub fn sentries(count: usize) -> String {
+    let regions = joined(count, |n| {
+        format!("group R{n} {{ group Round{n} {{ Gate{n}, Wall{n}, Tower{n} }}, Alert{n} }},")
+    });
+    let events = joined(count, |n| format!("Climb{n}, internal Shout{n},"));
+    let rules = joined(count, |n| {
+        let is_free = joined(count, |other| match other.abs_diff(n) {
+            1 => format!("&& !is_in!(Tower{other})"),
+            _ => String::new(),
+        });
+        let pass_on = if n + 1 < count {
+            format!("then Shout{}", n + 1)
+        } else {
+            String::new()
+        };
+        format!(
+            "Gate{n} + after(2s) => Wall{n},
+            Wall{n} + Climb{n} if *is_rested {is_free} => Tower{n},
+            Wall{n} + after(3s) => Gate{n},
+            Tower{n} + after(1s) => Gate{n},
+            Round{n} + Shout{n} => Alert{n} {pass_on},
+            Alert{n} + after(5s) => history Round{n},"
+        )
+    });
+    format!(
+        "context is_rested: bool; states {{ parallel Castle {{ {regions} }} }} events {{ Noise, {events} }}
+        transitions {{ {rules} Castle + Noise => stay then Shout0, _ + _ => ignore }}"
+    )
+}
+
 /// Eight counters and sixteen flags. Each counter buys a door once the one before is open, and
 /// earns a prize together with the next counter. The way out takes every door and prize.
 pub fn quest() -> String {

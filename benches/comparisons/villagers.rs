@@ -1,90 +1,104 @@
-//! A million of the meadow's villagers: a state machine, a wanderer and an animation player each.
+//! The meadow's villagers: a state machine, a wanderer and an animator's state each.
 
 use std::hint::black_box;
 
-use benches::Comparison;
-use divan::Bencher;
+use benches::{Measurement, Report, Side, Turns};
 use meadow_logic::{Assets, SIZE, Shared, TICK, Villager};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
-const VILLAGERS: u32 = 1_000_000;
-
-/// The game has four villagers to a meadow, which for a million makes a field 500 meadows across.
-const FIELD: f32 = 500.0;
+const TURNS: Turns = Turns(21);
+const UPDATES_PER_TURN: usize = 200_000;
 
 /// Frames before the timing starts: as long as the longest rest, so that each villager has started
 /// a clip at a moment of its own.
 const WARM_UP: u32 = 120;
 
-#[divan::bench(sample_size = 1, sample_count = 100)]
-fn one_core(bencher: Bencher) {
-    let work = "1,000,000 villagers, one frame on one core";
-    against_memory(bencher, work, Some(3.0), FIELD);
+pub fn rows(report: &mut Report) {
+    report.table("Villagers", &["10,000", "1,000,000"]);
+    let sizes = [10_000, 1_000_000];
+    let memory = "one pass over as many bytes";
+    report.row("a frame", memory, sizes, |count| {
+        against_memory(Village::new(count, as_in_the_game(count)))
+    });
+    // Those who flee from a hero who moves aim again on every frame.
+    report.row(
+        "a frame, all packed round the hero",
+        memory,
+        sizes,
+        |count| against_memory(Village::new(count, 1.0)),
+    );
+    report.row("a frame on two cores", "one core", sizes, |count| {
+        against_one_core(Village::new(count, as_in_the_game(count)))
+    });
 }
 
-/// Those who flee from a hero who moves aim again on every frame.
-#[divan::bench(sample_size = 1, sample_count = 50)]
-fn packed_around_the_hero(bencher: Bencher) {
-    let work = "1,000,000 villagers packed into one meadow with the hero";
-    against_memory(bencher, work, None, 1.0);
+/// The width of a square field with four villagers to a meadow, in meadows.
+#[expect(clippy::cast_precision_loss, reason = "below 2^24")]
+fn as_in_the_game(count: usize) -> f32 {
+    (count as f32 / 4.0).sqrt()
 }
 
-#[divan::bench(sample_size = 1, sample_count = 100)]
-fn two_cores(bencher: Bencher) {
+fn against_memory(village: Village) -> Measurement {
+    let count = village.villagers.len();
+    let frames = UPDATES_PER_TURN.div_ceil(count);
+    let words = vec![u64::from(village.frames); size_of_val(&*village.villagers) / 8];
+    let start = village.sample();
+    TURNS.compare(
+        Side::new(frames * count, village, |village| {
+            (0..frames).for_each(|_| village.frame());
+        }),
+        Side::new(frames * count, words, |words| {
+            for _ in 0..frames {
+                for word in black_box(&mut *words) {
+                    *word += 1;
+                }
+            }
+        }),
+        |village, words| {
+            assert!(words.iter().all(|&word| word == u64::from(village.frames)));
+            let mut replay = start.clone();
+            while replay.frames < village.frames {
+                replay.frame_in_parallel();
+            }
+            assert!(replay.villagers == village.sample().villagers);
+            let mut pairs = replay.villagers.iter().zip(&start.villagers);
+            assert!(pairs.all(|(now, before)| now.body.legs != before.body.legs));
+        },
+    )
+}
+
+fn against_one_core(village: Village) -> Measurement {
+    let count = village.villagers.len();
+    let frames = UPDATES_PER_TURN.div_ceil(count);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2);
     let pool = pool.build().unwrap();
-    let mut parallel = Village::new(FIELD);
-    let mut serial = parallel.clone();
-    Comparison {
-        work: "1,000,000 villagers, one frame on two cores with rayon",
-        baseline: "one core",
-        items: VILLAGERS,
-        target: Some(1.0 / 1.6),
-    }
-    .run(
-        bencher,
-        || pool.install(|| parallel.frame_in_parallel()),
-        || serial.frame(),
-    );
-    assert!(parallel.villagers == serial.villagers);
-}
-
-fn against_memory(bencher: Bencher, work: &'static str, target: Option<f64>, meadows_across: f32) {
-    let mut village = Village::new(meadows_across);
-    let mut words = vec![1_u64; size_of_val(&*village.villagers) / 8];
-    Comparison {
-        work,
-        baseline: "one pass that reads and writes as many bytes",
-        items: VILLAGERS,
-        target,
-    }
-    .run(
-        bencher,
-        || village.frame(),
-        || {
-            for word in black_box(&mut words) {
-                *word += 1;
-            }
-        },
-    );
+    TURNS.compare(
+        Side::new(frames * count, village.clone(), |village| {
+            pool.install(|| (0..frames).for_each(|_| village.frame_in_parallel()));
+        }),
+        Side::new(frames * count, village, |village| {
+            (0..frames).for_each(|_| village.frame());
+        }),
+        |parallel, serial| assert!(parallel.villagers == serial.villagers),
+    )
 }
 
 #[derive(Clone)]
 struct Village {
     assets: Assets,
     villagers: Vec<Villager>,
-    seconds: f32,
+    frames: u32,
 }
 
 impl Village {
-    fn new(meadows_across: f32) -> Self {
+    fn new(count: usize, meadows_across: f32) -> Self {
         let assets = Assets::load().unwrap();
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        let villagers = (0..VILLAGERS).map(|seed| {
+        let villagers = (0..count as u64).map(|seed| {
             let home = SIZE.map(|side| (rng.random::<f32>() - 0.5) * side * meadows_across);
-            let mut villager = Villager::new(&assets, home, seed.into());
+            let mut villager = Villager::new(&assets, home, seed);
             let head_start = TICK * rng.random_range(0..600);
             villager.body.legs.update(&assets.stroll, head_start);
             villager
@@ -92,12 +106,21 @@ impl Village {
         let mut village = Self {
             villagers: villagers.collect(),
             assets,
-            seconds: 0.0,
+            frames: 0,
         };
         for _ in 0..WARM_UP {
             village.frame_in_parallel();
         }
         village
+    }
+
+    /// One villager in a hundred.
+    fn sample(&self) -> Self {
+        Self {
+            assets: self.assets.clone(),
+            villagers: self.villagers.iter().step_by(100).cloned().collect(),
+            frames: self.frames,
+        }
     }
 
     #[inline(never)]
@@ -120,8 +143,9 @@ impl Village {
 
     /// The hero runs in a circle, at the 60 pixels a second of the game.
     fn start_frame(&mut self) -> (Shared<'_>, &mut [Villager]) {
-        self.seconds += TICK.as_secs_f32();
-        let hero = [self.seconds.cos(), self.seconds.sin()].map(|share| share * 60.0);
+        self.frames += 1;
+        let seconds = (TICK * self.frames).as_secs_f32();
+        let hero = [seconds.cos(), seconds.sin()].map(|share| share * 60.0);
         let assets = &self.assets;
         (Shared { assets, hero }, &mut self.villagers)
     }

@@ -1,102 +1,98 @@
-//! A crowd with the default settings, against a plain port of the per-frame `WanderRandom`.
+//! Wanderers with the default settings, at 60 Hz.
 
 use std::hint::black_box;
 use std::time::Duration;
 
-use benches::Comparison;
-use divan::Bencher;
-use rand::rngs::Xoshiro128PlusPlus;
-use rand::{RngExt, SeedableRng};
-use wander::{Crowd, Hooks, Map, Routes, Separation, Wander, Wanderer};
+use benches::{Measurement, Report, Side, Turns};
+use wander::{Crowd, Hooks, Map, Routes, Wander, Wanderer};
+
+use crate::ports::{Columns, Port, Settings};
 
 const FRAME: Duration = Duration::from_nanos(16_666_667);
+const PLAIN: &str = "a steering loop";
 
-/// Updates of one wanderer in a turn: enough that it is not mostly spent winning the cache back
-/// from the other side.
-const UPDATES_PER_TURN: u32 = 6_000_000;
+/// Updates in a turn: enough that it is not mostly spent winning the cache back from the other side.
+const UPDATES_PER_TURN: usize = 1_000_000;
 
 /// Frames before the timing starts, so that legs and rests have drifted out of step.
 const WARM_UP: u32 = 600;
 
-#[divan::bench(sample_size = 1, sample_count = 40)]
-fn crowd_of_ten_thousand(bencher: Bencher) {
-    in_a_crowd(
-        bencher,
-        "a Crowd of 10,000, update and read positions",
-        10_000,
-    );
-}
+/// A larger crowd repeats these, which saves warming each one up. No branch predictor learns so many.
+const DISTINCT: usize = 50_000;
 
-#[divan::bench(sample_size = 1, sample_count = 40)]
-fn crowd_of_a_million(bencher: Bencher) {
-    in_a_crowd(
-        bencher,
-        "a Crowd of 1,000,000, update and read positions",
-        1_000_000,
-    );
-}
+pub fn rows(report: &mut Report) {
+    report.table("Wanderers", &["10,000", "4,000,000"]);
+    let sizes = [10_000, 4_000_000];
+    let wander = &black_box(Wander::default());
 
-#[divan::bench(sample_size = 1, sample_count = 40)]
-fn update_and_read_position(bencher: Bencher) {
-    let work = "100,000 lone wanderers, update and read position";
-    alone(bencher, work, |npc| _ = black_box(&npc.position()));
-}
-
-/// What a wanderer that is off screen costs.
-#[divan::bench(sample_size = 1, sample_count = 40)]
-fn update_alone(bencher: Bencher) {
-    alone(bencher, "100,000 lone wanderers, update alone", |_| {});
-}
-
-#[divan::bench(sample_size = 1, sample_count = 20)]
-fn crowd_among_walls(bencher: Bencher) {
-    const COUNT: u32 = 10_000;
-    let (wander, map, mut routes) = (Wander::default(), houses(), Routes::new());
-    let mut crowd: Crowd = spawn(&wander, COUNT).collect();
-    let work = "a Crowd of 10,000 among houses, update and read positions";
-    compare(bencher, work, None, COUNT, |dt| {
-        crowd.update_with(&wander, dt, Hooks::new().map(&map, &mut routes), |_, _| {});
+    let in_the_open = |crowd: &mut Crowd| {
+        crowd.update(wander, black_box(FRAME));
         black_box(crowd.positions().iter().fold(0, read));
-    });
-}
-
-#[divan::bench(sample_size = 1, sample_count = 10)]
-fn alone_among_walls(bencher: Bencher) {
-    const COUNT: u32 = 10_000;
-    let (wander, map, mut routes) = (Wander::default(), houses(), Routes::new());
-    let mut wanderers: Vec<Wanderer> = spawn(&wander, COUNT).collect();
-    let work = "10,000 lone wanderers among houses, update and read position";
-    compare(bencher, work, None, COUNT, |dt| {
-        for npc in &mut wanderers {
-            npc.update_with(&wander, dt, Hooks::new().map(&map, &mut routes));
-            black_box(&npc.position());
-        }
-    });
-}
-
-/// The ratio is 1 if the time is linear. Bodies either cover a fifth of the ground, or lie in a heap.
-#[divan::bench(sample_size = 1, sample_count = 10, args = [20.0, 0.0])]
-fn separation(bencher: Bencher, spacing: f32) {
-    let run = |count: u16, calls: usize| {
-        let mut rng = Xoshiro128PlusPlus::seed_from_u64(1);
-        let side = f32::from(count).sqrt() * spacing;
-        let positions: Vec<[f32; 2]> = (0..count)
-            .map(|_| [(); 2].map(|()| rng.random::<f32>() * side))
-            .collect();
-        let mut separation = Separation::new(5.0).unwrap();
-        move || (0..calls).for_each(|_| separation.apply(black_box(&mut positions.clone()), None))
     };
-    Comparison {
-        work: if spacing > 0.0 {
-            "separate 50,000 scattered bodies"
-        } else {
-            "separate 50,000 bodies on one point"
+    report.row("a `Crowd`", PLAIN, sizes, |count| {
+        compare(
+            count,
+            (spawn(wander, count).collect(), in_the_open),
+            plain(count),
+        )
+    });
+    report.row("a `Crowd`", "the same loop as SIMD", sizes, |count| {
+        compare(
+            count,
+            (spawn(wander, count).collect(), in_the_open),
+            simd(count),
+        )
+    });
+    report.row("lone wanderers", PLAIN, sizes, |count| {
+        let frame = |npcs: &mut Vec<Wanderer>| {
+            let dt = black_box(FRAME);
+            black_box(npcs.iter_mut().fold(0, |sum, npc| {
+                npc.update(wander, dt);
+                read(sum, &npc.position())
+            }));
+        };
+        compare(count, (spawn(wander, count).collect(), frame), plain(count))
+    });
+    report.row(
+        "lone wanderers, positions not read",
+        PLAIN,
+        sizes,
+        |count| {
+            let frame = |npcs: &mut Vec<Wanderer>| {
+                let dt = black_box(FRAME);
+                for npc in npcs {
+                    npc.update(wander, dt);
+                }
+            };
+            compare(count, (spawn(wander, count).collect(), frame), plain(count))
         },
-        baseline: "5,000 of them, ten times",
-        items: 50_000,
-        target: None,
-    }
-    .run(bencher, run(50_000, 1), run(5_000, 10));
+    );
+
+    report.table("Wanderers among houses", &["10,000"]);
+    let map = &houses();
+    let routes = &mut Routes::new();
+    let count = sizes[0];
+    let against = "a steering loop with no walls";
+    report.single("a `Crowd`", against, || {
+        let crowd = spawn_on(map, wander, count).collect();
+        let frame = |crowd: &mut Crowd| {
+            let hooks = Hooks::new().map(map, routes);
+            crowd.update_with(wander, black_box(FRAME), hooks, |_, _| {});
+            black_box(crowd.positions().iter().fold(0, read));
+        };
+        compare(count, (crowd, frame), plain(count))
+    });
+    report.single("lone wanderers", against, || {
+        let npcs = spawn_on(map, wander, count).collect();
+        let frame = |npcs: &mut Vec<Wanderer>| {
+            let dt = black_box(FRAME);
+            black_box(npcs.iter_mut().fold(0, |sum, npc| {
+                npc.update_with(wander, dt, Hooks::new().map(map, routes));
+                read(sum, &npc.position())
+            }));
+        };
+        compare(count, (npcs, frame), plain(count))
+    });
 }
 
 /// Houses of 4 by 4 tiles with streets as wide, all over the default area.
@@ -111,29 +107,60 @@ fn houses() -> Map {
         .unwrap()
 }
 
-fn in_a_crowd(bencher: Bencher, work: &'static str, count: u32) {
-    let wander = black_box(Wander::default());
-    let mut crowd: Crowd = spawn(&wander, count).collect();
-    compare(bencher, work, Some(0.6), count, |dt| {
-        crowd.update(&wander, dt);
-        black_box(crowd.positions().iter().fold(0, read));
-    });
+fn repeated<T: Clone>(count: usize, make: impl FnMut(u64) -> T) -> impl Iterator<Item = T> {
+    let distinct: Vec<T> = (0..).map(make).take(count.min(DISTINCT)).collect();
+    distinct.into_iter().cycle().take(count)
 }
 
-fn alone(bencher: Bencher, work: &'static str, look: impl Fn(&Wanderer)) {
-    const COUNT: u32 = 100_000;
-    let wander = black_box(Wander::default());
-    let mut wanderers: Vec<Wanderer> = spawn(&wander, COUNT).collect();
-    compare(bencher, work, None, COUNT, |dt| {
-        for npc in &mut wanderers {
-            npc.update(&wander, dt);
-            look(npc);
-        }
-    });
+fn spawn(wander: &Wander, count: usize) -> impl Iterator<Item = Wanderer> {
+    repeated(count, |seed| {
+        let mut npc = wander.spawn([0.0; 2], seed);
+        npc.update(wander, FRAME * WARM_UP);
+        npc
+    })
 }
 
-fn spawn(wander: &Wander, count: u32) -> impl Iterator<Item = Wanderer> {
-    (0..count).map(|seed| wander.spawn([0.0; 2], seed.into()))
+fn spawn_on(map: &Map, wander: &Wander, count: usize) -> impl Iterator<Item = Wanderer> {
+    let mut routes = Routes::new();
+    repeated(count, move |seed| {
+        let mut npc = wander.spawn([0.0; 2], seed);
+        npc.update_with(wander, FRAME * WARM_UP, Hooks::new().map(map, &mut routes));
+        npc
+    })
+}
+
+fn spawn_ports(count: usize) -> Vec<Port> {
+    let ports = repeated(count, |seed| {
+        let mut port = Port::new(seed);
+        (0..WARM_UP).for_each(|_| port.update(&Settings::default(), FRAME.as_secs_f32()));
+        port
+    });
+    ports.collect()
+}
+
+fn plain(count: usize) -> (Vec<Port>, impl FnMut(&mut Vec<Port>)) {
+    let settings = black_box(Settings::default());
+    (spawn_ports(count), move |ports: &mut Vec<Port>| {
+        black_box(port_frame(ports, settings, black_box(FRAME.as_secs_f32())));
+    })
+}
+
+#[inline(never)]
+fn port_frame(ports: &mut [Port], settings: Settings, dt: f32) -> u64 {
+    ports.iter_mut().fold(0, |sum, npc| {
+        npc.update(&settings, dt);
+        read(sum, &npc.position)
+    })
+}
+
+fn simd(count: usize) -> (Columns, impl FnMut(&mut Columns)) {
+    let settings = black_box(Settings::default());
+    (
+        Columns::new(spawn_ports(count)),
+        move |columns: &mut Columns| {
+            black_box(columns.frame(&settings, black_box(FRAME.as_secs_f32())));
+        },
+    )
 }
 
 /// Uses every bit of a position, as cheaply as can be.
@@ -143,132 +170,74 @@ fn read(sum: u64, &[x, y]: &[f32; 2]) -> u64 {
     sum ^ (u64::from(x.to_bits()) | u64::from(y.to_bits()) << 32)
 }
 
-fn compare(
-    bencher: Bencher,
-    work: &'static str,
-    target: Option<f64>,
-    count: u32,
-    mut frame: impl FnMut(Duration),
-) {
-    let settings = black_box(PortSettings::default());
-    let mut ports: Vec<Port> = (0..count).map(|seed| Port::new(seed.into())).collect();
-    let mut run_ours = |frames: u32| (0..frames).for_each(|_| frame(black_box(FRAME)));
-    let mut run_ports = |frames: u32| {
-        for _ in 0..frames {
-            black_box(port_frame(
-                &mut ports,
-                settings,
-                black_box(FRAME.as_secs_f32()),
-            ));
-        }
-    };
-    run_ours(WARM_UP);
-    run_ports(WARM_UP);
-    let frames = UPDATES_PER_TURN / count;
-    Comparison {
-        work,
-        baseline: "plain port of the per-frame original",
-        items: UPDATES_PER_TURN,
-        target,
-    }
-    .run(bencher, || run_ours(frames), || run_ports(frames));
-}
-
-#[inline(never)]
-fn port_frame(ports: &mut [Port], settings: PortSettings, dt: f32) -> u64 {
-    ports.iter_mut().fold(0, |sum, npc| {
-        npc.update(&settings, dt);
-        read(sum, &npc.position)
-    })
-}
-
-#[derive(Clone, Copy)]
-struct PortSettings {
-    speed: f32,
-    acceleration: f32,
-    size: [f32; 2],
-    wait: [f32; 2],
-    min_distance: f32,
-    arrive_radius: f32,
-}
-
-impl Default for PortSettings {
-    fn default() -> Self {
-        Self {
-            speed: 150.0,
-            acceleration: 0.2,
-            size: [500.0, 300.0],
-            wait: [0.3, 1.5],
-            min_distance: 50.0,
-            arrive_radius: 10.0,
-        }
-    }
-}
-
-/// Steers at the target and integrates on every frame, all in `f32`.
-struct Port {
-    position: [f32; 2],
-    velocity: [f32; 2],
-    target: [f32; 2],
-    home: [f32; 2],
-    /// Seconds of rest left, or `None` while it walks.
-    rest: Option<f32>,
-    rng: Xoshiro128PlusPlus,
-}
-
-impl Port {
-    fn new(seed: u64) -> Self {
-        Self {
-            position: [0.0; 2],
-            velocity: [0.0; 2],
-            target: [0.0; 2],
-            home: [0.0; 2],
-            rest: Some(0.0),
-            rng: Xoshiro128PlusPlus::seed_from_u64(seed),
-        }
-    }
-
-    #[inline]
-    fn update(&mut self, settings: &PortSettings, dt: f32) {
-        if let Some(rest) = &mut self.rest {
-            *rest -= dt;
-            if *rest <= 0.0 {
-                self.pick_target(settings);
+/// Each side is a crowd, and one frame of it.
+fn compare<A: Walkers, B: Walkers>(
+    count: usize,
+    (ours, mut our_frame): (A, impl FnMut(&mut A)),
+    (theirs, mut their_frame): (B, impl FnMut(&mut B)),
+) -> Measurement {
+    let frames = UPDATES_PER_TURN.div_ceil(count);
+    let our_start: Vec<_> = ours.walkers().collect();
+    let their_start: Vec<_> = theirs.walkers().collect();
+    Turns(15).compare(
+        Side::new(frames * count, ours, |crowd| {
+            (0..frames).for_each(|_| our_frame(crowd));
+        }),
+        Side::new(frames * count, theirs, |crowd| {
+            (0..frames).for_each(|_| their_frame(crowd));
+        }),
+        // The sides draw different targets, so they can only agree on the whole.
+        |ours, theirs| {
+            let pairs = summary(ours, &our_start)
+                .into_iter()
+                .zip(summary(theirs, &their_start));
+            for (ours, theirs) in pairs {
+                assert!(
+                    (ours / theirs - 1.0).abs() < 0.15,
+                    "{ours} against {theirs}"
+                );
             }
-            return;
-        }
-        let (way, distance) = self.way_to_target();
-        if distance <= settings.arrive_radius {
-            let [min, max] = settings.wait;
-            self.velocity = [0.0; 2];
-            self.rest = Some(min + (max - min) * self.rng.random::<f32>());
-            return;
-        }
-        let scale = settings.speed / distance;
-        for axis in [0, 1] {
-            self.velocity[axis] +=
-                (way[axis] * scale - self.velocity[axis]) * settings.acceleration;
-            self.position[axis] += self.velocity[axis] * dt;
-        }
-    }
+        },
+    )
+}
 
-    /// Without `cold` the compiler may lay the loop out so that the port is a quarter slower.
-    #[cold]
-    fn pick_target(&mut self, settings: &PortSettings) {
-        self.rest = None;
-        for _ in 0..10 {
-            for axis in [0, 1] {
-                self.target[axis] =
-                    self.home[axis] + (self.rng.random::<f32>() - 0.5) * settings.size[axis];
-            }
-            if self.way_to_target().1 >= settings.min_distance {
-                break;
-            }
-        }
+/// How many walk, and how far all are from where the timing found them.
+fn summary(crowd: &impl Walkers, start: &[([f32; 2], bool)]) -> [f64; 2] {
+    let mut walking = 0.0;
+    let mut distance = 0.0;
+    for (([x, y], is_walking), ([start_x, start_y], _)) in crowd.walkers().zip(start) {
+        walking += f64::from(is_walking);
+        distance += f64::from((x - start_x).hypot(y - start_y));
     }
+    [walking, distance]
+}
 
-    fn way_to_target(&self) -> ([f32; 2], f32) {
-        let [x, y] = [0, 1].map(|axis| self.target[axis] - self.position[axis]);
-        ([x, y], (x * x + y * y).sqrt())
+trait Walkers {
+    /// Each one's position, and whether it walks.
+    fn walkers(&self) -> impl Iterator<Item = ([f32; 2], bool)>;
+}
+
+impl Walkers for Crowd {
+    fn walkers(&self) -> impl Iterator<Item = ([f32; 2], bool)> {
+        let is_walking = self.members().map(|npc| npc.is_moving());
+        self.positions().iter().copied().zip(is_walking)
+    }
+}
+
+impl Walkers for Vec<Wanderer> {
+    fn walkers(&self) -> impl Iterator<Item = ([f32; 2], bool)> {
+        self.iter().map(|npc| (npc.position(), npc.is_moving()))
+    }
+}
+
+impl Walkers for Vec<Port> {
+    fn walkers(&self) -> impl Iterator<Item = ([f32; 2], bool)> {
+        self.iter().map(|port| (port.position, port.is_walking()))
+    }
+}
+
+impl Walkers for Columns {
+    fn walkers(&self) -> impl Iterator<Item = ([f32; 2], bool)> {
+        self.members()
     }
 }

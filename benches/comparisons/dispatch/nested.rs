@@ -1,12 +1,11 @@
-//! Three levels of groups, with entry and exit hooks on every level, against statig.
+//! Three levels of groups, with entry and exit hooks on every level.
 
-use benches::Comparison;
-use divan::Bencher;
-use statig::blocking::IntoStateMachineExt;
+use benches::{Measurement, Report};
+use statig::blocking::{InitializedStateMachine, IntoStateMachineExt};
 
-use crate::crowd::{Crowd, MACHINES};
+use super::events::{Events, LOOKUP, MATCH, ORDERS, Order};
 
-#[derive(Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Tally {
     entries: u32,
     exits: u32,
@@ -43,6 +42,34 @@ state_machine::state_machine! {
 }
 
 use GuardEvent::{Hear, Lose, Nap, See, Tick};
+use GuardState::{Asleep, Attack, Chase, Idle, Patrol, Search};
+
+const EVENTS: [GuardEvent; 5] = [Tick, Hear, See, Lose, Nap];
+const SCRIPT: [GuardEvent; 9] = [Tick, Hear, Tick, See, Tick, Tick, Lose, Nap, Hear];
+
+/// The chart flattened: each arm knows how many states it exits and enters.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "a call would slow the baseline")]
+fn by_hand(state: &mut GuardState, event: GuardEvent, tally: &mut Tally) {
+    let (next, exits, entries) = match (*state, event) {
+        (Idle, Tick) => (Patrol, 1, 1),
+        (Patrol, Tick) => (Idle, 1, 1),
+        (Chase, Tick) => (Attack, 1, 1),
+        (Attack, Tick) => (Chase, 1, 1),
+        (Idle | Patrol, Hear) => (Search, 2, 2),
+        (Idle | Patrol, See) => (Chase, 2, 3),
+        (Search, See) => (Chase, 1, 2),
+        (Search, Lose) => (Idle, 2, 2),
+        (Chase | Attack, Lose) => (Idle, 3, 2),
+        (Idle | Patrol | Search, Nap) => (Asleep, 3, 1),
+        (Chase | Attack, Nap) => (Asleep, 4, 1),
+        (Asleep, Hear) => (Idle, 1, 3),
+        _ => return,
+    };
+    *state = next;
+    tally.exits += exits;
+    tally.entries += entries;
+}
 
 #[allow(
     clippy::trivially_copy_pass_by_ref,
@@ -148,34 +175,73 @@ mod with_statig {
     }
 }
 
-#[divan::bench(sample_size = 1, sample_count = 300)]
-fn against_statig(bencher: Bencher) {
-    let events = [Tick, Hear, See, Lose, Nap];
-    let new = || {
+/// `read` gives the name of the other machine's state, and its tally.
+fn against<M>(
+    order: Order,
+    new: impl Fn() -> M,
+    send: impl Fn(&mut M, GuardEvent),
+    read: fn(&M) -> (String, Tally),
+) -> Measurement {
+    let start = || {
         let mut tally = Tally::default();
         (Guard::new(&mut tally), tally)
     };
-    let mut ours = Crowd::new(new, &events);
-    let mut theirs = Crowd::new(
-        || {
+    Events::new(order, &EVENTS, &SCRIPT).compare(
+        (start, |(guard, tally): &mut (Guard, Tally), event| {
+            _ = guard.send(event, tally);
+        }),
+        (new, send),
+        |(guard, tally), other| (guard.id().to_string(), *tally) == read(other),
+    )
+}
+
+fn against_hand(order: Order, send: impl Fn(&mut (GuardState, Tally), GuardEvent)) -> Measurement {
+    let new = || {
+        (
+            Idle,
+            Tally {
+                entries: 3,
+                exits: 0,
+            },
+        )
+    };
+    against(order, new, send, |(state, tally)| {
+        (format!("{state:?}"), *tally)
+    })
+}
+
+pub fn rows(report: &mut Report) {
+    let work = "three levels of groups, with hooks";
+    report.row(work, MATCH, ORDERS, |order| {
+        against_hand(order, |(state, tally), event| by_hand(state, event, tally))
+    });
+
+    let lookup = [Idle, Patrol, Search, Chase, Attack, Asleep].map(|from| {
+        EVENTS.map(|event| {
+            let mut cell = (from, Tally::default());
+            by_hand(&mut cell.0, event, &mut cell.1);
+            cell
+        })
+    });
+    report.row(work, LOOKUP, ORDERS, |order| {
+        against_hand(order, |(state, tally), event| {
+            let (next, change) = lookup[*state as usize][event as usize];
+            *state = next;
+            tally.exits += change.exits;
+            tally.entries += change.entries;
+        })
+    });
+
+    report.row(work, "statig 0.4", ORDERS, |order| {
+        let new = || {
             with_statig::Guard::default()
                 .uninitialized_state_machine()
                 .init()
-        },
-        &events,
-    );
-    Comparison {
-        work: "three levels of groups with entry and exit hooks",
-        baseline: "statig",
-        items: MACHINES,
-        target: Some(0.8),
-    }
-    .run(
-        bencher,
-        || ours.turn(|(guard, tally), event| _ = guard.send(event, tally)),
-        || theirs.turn(|guard, event| guard.handle(&event)),
-    );
-    ours.assert_agrees(&theirs, |(guard, tally), other| {
-        guard.id().name() == format!("{:?}", other.state()) && *tally == other.0
+        };
+        let send =
+            |guard: &mut InitializedStateMachine<with_statig::Guard>, event| guard.handle(&event);
+        against(order, new, send, |guard| {
+            (format!("{:?}", guard.state()), guard.0)
+        })
     });
 }

@@ -1,9 +1,8 @@
-//! A flat machine with no guards, actions or hooks, against a `match` and against each peer.
+//! A flat machine with no guards, actions or hooks.
 
-use benches::Comparison;
-use divan::Bencher;
+use benches::{Measurement, Report};
 
-use crate::crowd::{Crowd, MACHINES};
+use super::events::{Events, LOOKUP, MATCH, ORDERS, Order};
 
 state_machine::state_machine! {
     #[derive(Copy)]
@@ -22,37 +21,44 @@ state_machine::state_machine! {
 }
 
 use HeroEvent::{Drop, Hit, Land, Leap, Move, Stop};
+use HeroState::{Fall, Hurt, Idle, Jump, Run};
 
 const EVENTS: [HeroEvent; 6] = [Move, Stop, Leap, Drop, Land, Hit];
+const SCRIPT: [HeroEvent; 9] = [Move, Stop, Move, Leap, Move, Drop, Land, Hit, Land];
 
-/// How to make a peer's machine, and how to name its state.
-type Peer<M> = (fn() -> M, fn(&M) -> String);
+/// The next state, by state and event.
+const NEXT: [[HeroState; 6]; 5] = [
+    [Run, Idle, Jump, Idle, Idle, Hurt],
+    [Run, Idle, Jump, Fall, Run, Hurt],
+    [Jump, Jump, Jump, Fall, Jump, Hurt],
+    [Fall, Fall, Fall, Fall, Idle, Hurt],
+    [Hurt, Hurt, Hurt, Hurt, Idle, Hurt],
+];
 
-fn compare<M>(
-    bencher: Bencher,
-    (baseline, target): (&'static str, Option<f64>),
-    (new, name): Peer<M>,
-    send: impl Fn(&mut M, HeroEvent) + Copy,
-) {
-    let (mut ours, mut theirs) = (Crowd::new(Hero::new, &EVENTS), Crowd::new(new, &EVENTS));
-    let work = "flat machines without hooks";
-    Comparison {
-        work,
-        baseline,
-        items: MACHINES,
-        target,
-    }
-    .run(
-        bencher,
-        || ours.turn(|hero, event| _ = hero.send(event)),
-        || theirs.turn(send),
-    );
-    ours.assert_agrees(&theirs, |hero, other| hero.id().name() == name(other));
+pub fn rows(report: &mut Report) {
+    let work = "flat, without hooks";
+    report.row(work, MATCH, ORDERS, against_match);
+    report.row(work, LOOKUP, ORDERS, against_lookup);
+    report.row(work, "rust-fsm 0.8", ORDERS, against_rust_fsm);
+    report.row(work, "smlang 0.8", ORDERS, against_smlang);
+    report.row(work, "statig 0.4", ORDERS, against_statig);
 }
 
-#[divan::bench(sample_size = 1, sample_count = 300)]
-fn against_match(bencher: Bencher) {
-    use HeroState::{Fall, Hurt, Idle, Jump, Run};
+/// `name` gives the name of the other machine's state.
+fn against<M>(
+    order: Order,
+    new: impl Fn() -> M,
+    send: impl Fn(&mut M, HeroEvent),
+    name: fn(&M) -> String,
+) -> Measurement {
+    Events::new(order, &EVENTS, &SCRIPT).compare(
+        (Hero::new, |hero: &mut Hero, event| _ = hero.send(event)),
+        (new, send),
+        |hero, other| hero.id().name() == name(other),
+    )
+}
+
+fn against_match(order: Order) -> Measurement {
     let send = |state: &mut HeroState, event| match (*state, event) {
         (Idle, Move) => *state = Run,
         (Run, Stop) | (Fall | Hurt, Land) => *state = Idle,
@@ -61,12 +67,12 @@ fn against_match(bencher: Bencher) {
         (_, Hit) => *state = Hurt,
         _ => {}
     };
-    compare(
-        bencher,
-        ("hand-written `match`", Some(0.5)),
-        (|| Idle, |state| format!("{state:?}")),
-        send,
-    );
+    against(order, || Idle, send, |state| format!("{state:?}"))
+}
+
+fn against_lookup(order: Order) -> Measurement {
+    let send = |state: &mut HeroState, event| *state = NEXT[*state as usize][event as usize];
+    against(order, || Idle, send, |state| format!("{state:?}"))
 }
 
 mod with_smlang {
@@ -85,8 +91,7 @@ mod with_smlang {
     impl StateMachineContext for () {}
 }
 
-#[divan::bench(sample_size = 1, sample_count = 300)]
-fn against_smlang(bencher: Bencher) {
+fn against_smlang(order: Order) -> Measurement {
     use with_smlang::{Events, StateMachine};
     let send = |machine: &mut StateMachine<()>, event| {
         _ = machine.process_event(match event {
@@ -98,15 +103,12 @@ fn against_smlang(bencher: Bencher) {
             Hit => Events::Hit,
         });
     };
-    compare(
-        bencher,
-        ("smlang", None),
-        (
-            || StateMachine::new(()),
-            |machine| format!("{:?}", machine.state()),
-        ),
+    against(
+        order,
+        || StateMachine::new(()),
         send,
-    );
+        |machine| format!("{:?}", machine.state()),
+    )
 }
 
 rust_fsm::state_machine! {
@@ -121,18 +123,12 @@ rust_fsm::state_machine! {
     Hurt => { Land => Idle },
 }
 
-#[divan::bench(sample_size = 1, sample_count = 300)]
-fn against_rust_fsm(bencher: Bencher) {
+fn against_rust_fsm(order: Order) -> Measurement {
     use with_rust_fsm::StateMachine;
     let send = |machine: &mut StateMachine, event| _ = machine.consume(&event);
-    compare(
-        bencher,
-        ("rust-fsm", None),
-        (StateMachine::new, |machine| {
-            format!("{:?}", machine.state())
-        }),
-        send,
-    );
+    against(order, StateMachine::new, send, |machine| {
+        format!("{:?}", machine.state())
+    })
 }
 
 #[allow(
@@ -197,17 +193,11 @@ mod with_statig {
     }
 }
 
-#[divan::bench(sample_size = 1, sample_count = 300)]
-fn against_statig(bencher: Bencher) {
+fn against_statig(order: Order) -> Measurement {
     use statig::blocking::{InitializedStateMachine, IntoStateMachineExt};
     // Initialized beforehand, so that it checks no flag.
     let new = || with_statig::Hero.uninitialized_state_machine().init();
     let send =
         |machine: &mut InitializedStateMachine<with_statig::Hero>, event| machine.handle(&event);
-    compare(
-        bencher,
-        ("statig", None),
-        (new, |machine| format!("{:?}", machine.state())),
-        send,
-    );
+    against(order, new, send, |machine| format!("{:?}", machine.state()))
 }
