@@ -4,13 +4,14 @@ set -euo pipefail
 source .ci/engines.sh
 cd bevy
 
-# Every command takes the whole workspace, so that all of them share one set of Bevy's features.
-shared=(--locked --quiet --workspace --features inspect,ui)
+# These commands take the whole workspace, so that its packages share one build of Bevy.
+shared=(--locked --quiet --workspace --features inspect)
 cargo fmt --check -p bevy_npc -p bevy_meadow -p bevy_village
 cargo clippy "${shared[@]}" --all-targets -- -D warnings
-cargo test "${shared[@]}"
+# Only here, since `ui` brings in all of Bevy's text, which is slow to build twice.
+cargo test "${shared[@]}" --features ui
 RUSTDOCFLAGS="-D warnings" cargo doc "${shared[@]}" --no-deps --lib
 
 # The plugin with only its default features, on that same Bevy.
 cargo clippy --locked --quiet -p bevy_npc -p bevy_meadow --all-targets \
-  --features bevy/bevy_ui,bevy/bevy_world_serialization,bevy/serialize -- -D warnings
+  --features bevy/bevy_world_serialization,bevy/serialize -- -D warnings
