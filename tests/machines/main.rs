@@ -15,6 +15,7 @@ mod hygiene;
 mod inner_machines;
 mod inner_time;
 mod internal_events;
+mod lookup;
 mod moves;
 mod other_crates;
 mod patterns;

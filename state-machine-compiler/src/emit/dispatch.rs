@@ -10,6 +10,9 @@ use super::names::{Names, number, numbered};
 use crate::index::{EventId, StateId, TransitionId, TriggerId};
 use crate::transition::Trigger;
 
+/// Up to here a call costs as much as the dispatch, and a copy for each kind of observer is small.
+const MOST_INLINED_TRANSITIONS: usize = 64;
+
 impl Emitter<'_> {
     /// The methods of the engine, and the functions that they call.
     pub fn dispatch(&self) -> (TokenStream, TokenStream) {
@@ -79,6 +82,11 @@ impl Emitter<'_> {
             let filter = self.ignored_event_filter();
             quote!(#filter match event { #events #nothing })
         });
+        let inline = if self.plan.table.transitions.len() <= MOST_INLINED_TRANSITIONS {
+            quote!(#[inline(always)] #[allow(clippy::inline_always)])
+        } else {
+            quote!(#[inline])
+        };
         let parameters = &self.parameters;
         let internal = self.internal_type();
         let asyncness = &self.calls.asyncness;
@@ -106,7 +114,7 @@ impl Emitter<'_> {
             ),
         ];
         (
-            quote!(#[inline] #asyncness fn on_event(event: #event_type, #parameters) -> #report { #on_event } #(#methods)*),
+            quote!(#inline #asyncness fn on_event(event: #event_type, #parameters) -> #report { #on_event } #(#methods)*),
             functions,
         )
     }

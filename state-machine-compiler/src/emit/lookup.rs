@@ -13,6 +13,9 @@ use crate::tree::{ROOT, ROOT_REGION, State};
 /// A larger table would fall out of the cache, and swell the program.
 const MOST_CELLS: usize = 1 << 17;
 
+/// Up to here each cell is written as its state. A literal for each of more would be slow to compile.
+const MOST_SPELT_CELLS: usize = 512;
+
 #[derive(Clone, Copy)]
 enum Answer {
     Ignored,
@@ -58,6 +61,14 @@ impl Emitter<'_> {
                 }
             }
         }
+        // Where few events are ignored, the test costs more than it saves.
+        let leaves = self.tree.leaves_in(ROOT);
+        let rows = leaves
+            .iter()
+            .map(|leaf| &has_rule[(leaf.0 - 1) * events..][..events]);
+        if 4 * rows.flatten().filter(|&&it| it == 0).count() < leaves.len() * events {
+            return None;
+        }
         let find_cell = self.find_cell();
         let has_rule = Literal::byte_string(&has_rule);
         Some(quote!(#find_cell if #has_rule[cell] == 0 { return __sm::Report::nothing(); }))
@@ -101,51 +112,58 @@ impl Emitter<'_> {
                 }
             }
         }
-        // Byte strings, since a literal for each cell would be slow to compile.
-        let bytes = |byte: &dyn Fn(&(usize, Answer)) -> u8| {
-            Literal::byte_string(&cells.iter().map(byte).collect::<Vec<_>>())
-        };
-        let (low, answers) = (
-            bytes(&|(next, _)| next.to_le_bytes()[0]),
-            bytes(&|&(_, answer)| answer as u8),
-        );
-        let next = if tree.states().len() <= 256 {
-            quote!(#low[cell])
-        } else {
-            let high = bytes(&|(next, _)| next.to_le_bytes()[1]);
-            quote!(u16::from_le_bytes([#low[cell], #high[cell]]))
-        };
-
+        let answers: Vec<u8> = cells.iter().map(|&(_, answer)| answer as u8).collect();
+        let answers = Literal::byte_string(&answers);
+        let nexts: Vec<usize> = cells.iter().map(|&(next, _)| next).collect();
+        let next = self.next_state(&nexts);
         let runtime = &self.names.runtime;
-        // A `match` on the index would test its range, and the optimiser makes that test a branch.
-        // Never one, since clippy denies `% 1`.
-        let length = tree.states().len().next_power_of_two().max(2);
-        let leaf_at = |state| {
-            tree.leaves_in(if state < tree.nodes.len() {
-                StateId(state)
-            } else {
-                ROOT
-            })[0]
-        };
-        let states = (1..=length).map(|state| self.variant(leaf_at(state)));
-        let (state, length, find_cell) = (
-            &self.names.enums[ROOT_REGION],
-            number(length),
-            self.find_cell(),
-        );
+        let find_cell = self.find_cell();
         let firing = number(self.bare_firing(TriggerId(0)));
         let [stayed, changed] =
             [Answer::Stayed, Answer::Changed].map(|answer| number(answer as usize));
         Some(quote! {
-            const __STATES: &[#state; #length] = &[#(#states),*];
             #find_cell
             queue.firing = #firing + column as u32;
-            machine.state = ::core::clone::Clone::clone(&__STATES[#next as usize % #length]);
+            machine.state = ::core::clone::Clone::clone(#next);
             match #answers[cell] {
                 #changed => #runtime::Outcome::Changed { from, to: __id_0(&machine.state) },
                 #stayed => #runtime::Outcome::Stayed,
                 _ => #runtime::Outcome::Ignored,
             }
         })
+    }
+
+    /// A reference to the state that `cell` leads to. `nexts` has its position for each cell.
+    fn next_state(&self, nexts: &[usize]) -> TokenStream {
+        let tree = self.tree;
+        let listed = |positions: Vec<usize>, index: TokenStream| {
+            // The rows of groups, and those past the last state, are never read.
+            let states = positions.iter().map(|&position| {
+                let state = Some(StateId(position + 1)).filter(|it| it.0 < tree.nodes.len());
+                self.variant(tree.leaves_in(state.unwrap_or(ROOT))[0])
+            });
+            let state = &self.names.enums[ROOT_REGION];
+            let length = number(positions.len());
+            quote!({ const __STATES: &[#state; #length] = &[#(#states),*]; &__STATES[#index] })
+        };
+        if nexts.len() <= MOST_SPELT_CELLS {
+            return listed(nexts.to_vec(), quote!(cell));
+        }
+        let bytes = |byte: usize| {
+            let bytes = nexts.iter().map(|next| next.to_le_bytes()[byte]);
+            Literal::byte_string(&bytes.collect::<Vec<u8>>())
+        };
+        let low = bytes(0);
+        let next = if tree.states().len() <= 256 {
+            quote!(#low[cell])
+        } else {
+            let high = bytes(1);
+            quote!(u16::from_le_bytes([#low[cell], #high[cell]]))
+        };
+        // A `match` on the index would test its range, and the optimiser makes that test a branch.
+        // Never one, since clippy denies `% 1`.
+        let length = tree.states().len().next_power_of_two().max(2);
+        let modulus = number(length);
+        listed((0..length).collect(), quote!(#next as usize % #modulus))
     }
 }

@@ -94,7 +94,9 @@ macro_rules! __step {
                 self.start()$($await)*
             }
 
-            #[inline]
+            // Out of line, the step would live in memory, which costs more than a small table's dispatch.
+            #[inline(always)]
+            #[allow(clippy::inline_always)]
             pub $($async)* fn send(&mut self, event: <$M as __sm::Events<$e>>::Event) -> __sm::OutcomeOf<$M> {
                 $crate::__trace!(self.queue, begin_send());
                 self.ensure_started()$($await)*;
@@ -130,6 +132,11 @@ macro_rules! __step {
             #[inline]
             pub $($async)* fn update(&mut self, dt: __sm::Duration) -> __sm::OutcomeOf<$M> {
                 $crate::__trace!(self.queue, begin_update(dt));
+                // Most updates meet no deadline and run no code.
+                if __sm::timers::only_counts_down(self.machine, dt) {
+                    __sm::timers::advance(self.machine, dt);
+                    return self.tally.outcome(&self.queue);
+                }
                 self.advance(::core::option::Option::Some(dt))$($await)*
             }
 
@@ -182,7 +189,7 @@ macro_rules! __step {
                 let mut left = dt.unwrap_or_default();
                 for deadlines_met in 0.. {
                     self.wake_inner()$($await)*;
-                    let share = __sm::timers::next_running(self.machine).map_or(left, |next| next.min(left));
+                    let share = __sm::timers::share_of(self.machine, left);
                     // Hooks get no empty shares, but they do hear of every update.
                     if !share.is_zero() || (dt == ::core::option::Option::Some(__sm::Duration::ZERO) && deadlines_met == 0) {
                         left = left.saturating_sub(share);

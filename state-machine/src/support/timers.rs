@@ -87,7 +87,7 @@ pub fn evaluate_pending<M: Storage>(machine: &mut M, mut delay: impl FnMut(usize
 
 /// The next deadline of the timers that run, and of the inner machines.
 #[inline]
-pub fn next_running<M: Storage>(machine: &M) -> Option<Duration> {
+fn next_running<M: Storage>(machine: &M) -> Option<Duration> {
     let next = M::timers(machine).iter().copied().min();
     let own = next
         .filter(|&next| next < PENDING)
@@ -95,7 +95,36 @@ pub fn next_running<M: Storage>(machine: &M) -> Option<Duration> {
     earlier(own, M::inner_deadline(machine))
 }
 
-/// The same, or zero if only an `update` can tell.
+/// The part of `left` that comes before that deadline.
+#[inline]
+pub fn share_of<M: Storage>(machine: &M, left: Duration) -> Duration {
+    // To make a `Duration` takes a division, which most updates can do without.
+    if !M::HOLDS_MACHINES && all_outlast(machine, left) {
+        return left;
+    }
+    next_running(machine).map_or(left, |next| next.min(left))
+}
+
+/// Whether an update has nothing to do but [`advance`].
+#[inline]
+pub fn only_counts_down<M: Storage>(machine: &M, dt: Duration) -> bool {
+    !(M::SETTLES || M::HAS_UPDATE_HOOKS || M::HOLDS_MACHINES || M::HAS_DELAY_EXPRESSIONS)
+        && M::started(machine)
+        && all_outlast(machine, dt)
+}
+
+#[inline]
+fn all_outlast<M: Storage>(machine: &M, time: Duration) -> bool {
+    let nanos = nanos(time);
+    M::timers(machine).iter().all(|&left| left > nanos)
+}
+
+#[inline]
+fn nanos(time: Duration) -> u64 {
+    u64::try_from(time.as_nanos()).unwrap_or(u64::MAX)
+}
+
+/// The next deadline, or zero if only an `update` can tell.
 #[inline]
 pub fn next_deadline<M: Storage>(machine: &M) -> Option<Duration> {
     let waits = |row: &TimerRow<M::Id>| {
@@ -123,7 +152,7 @@ pub fn earlier(one: Option<Duration>, other: Option<Duration>) -> Option<Duratio
 /// `share` must not pass the next deadline.
 #[inline]
 pub fn advance<M: Storage>(machine: &mut M, share: Duration) {
-    let nanos = u64::try_from(share.as_nanos()).unwrap_or(u64::MAX);
+    let nanos = nanos(share);
     for left in M::timers_mut(machine) {
         if *left < PENDING {
             *left -= nanos;
