@@ -9,7 +9,6 @@ mod transitions;
 use std::rc::Rc;
 
 use crate::entry_set::EntrySet;
-use crate::index::EventId;
 use crate::layout::StorageLayout;
 use crate::mistake::Mistakes;
 use crate::model::{Model, Refutability};
@@ -68,8 +67,11 @@ pub fn model(model: Model, mistakes: &mut Mistakes) -> Option<Plan> {
         .transitions
         .with_ids()
         .filter(|(id, it)| it.defers() && !dispatch.live[*id].is_empty());
-    // An event's trigger has the event's number.
-    let deferrable = deferring.map(|(_, it)| EventId(it.trigger.0));
+    // An unknown event may stand as `always`, in a table that has no events.
+    let deferrable = deferring.filter_map(|(_, it)| match table.triggers[it.trigger] {
+        Trigger::Event(event) => Some(event),
+        _ => None,
+    });
     let layout = StorageLayout::new(
         &model,
         &table.timers,

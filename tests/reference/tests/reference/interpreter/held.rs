@@ -15,7 +15,9 @@ impl Run<'_> {
         let chart = self.chart.states[state].held.as_deref()?;
         let machine = &mut self.machine.active.get_mut(&state)?.held;
         let mut run = Run::new(chart, machine, self.world);
+        run.has_failed_earlier = self.has_failed_earlier || self.failed_holders.contains(&state);
         let result = call(&mut run).ok();
+        self.failed_holders.extend(run.first_error.map(|_| state));
         self.is_runaway |= result.is_none() || run.is_runaway;
         self.is_cut_off |= run.is_cut_off;
         self.rounds_fired += run.rounds_fired;

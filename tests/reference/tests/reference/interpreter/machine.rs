@@ -99,6 +99,10 @@ pub struct Run<'a> {
     pub failed: BTreeSet<usize>,
     /// Those of them that have failed since the last kept event was sent anew.
     pub doomed: BTreeSet<usize>,
+    /// The states whose machine has failed in this call.
+    pub failed_holders: BTreeSet<usize>,
+    /// This is a held machine, and has failed earlier in the outer call.
+    pub has_failed_earlier: bool,
     pub first_error: Option<u32>,
     /// Whether an event was dropped for want of room.
     pub is_cut_off: bool,
@@ -143,6 +147,8 @@ impl<'a> Run<'a> {
             facts: Facts::default(),
             failed: BTreeSet::new(),
             doomed: BTreeSet::new(),
+            failed_holders: BTreeSet::new(),
+            has_failed_earlier: false,
             first_error: None,
             is_cut_off: false,
             is_runaway: false,

@@ -53,8 +53,9 @@ impl Run<'_> {
                 }
                 continue;
             }
-            if served.contains(&leaf) || trigger == Trigger::Always && self.failed.contains(&index)
-            {
+            let has_failed =
+                self.failed.contains(&index) || self.has_failed_earlier && rule.attempt.is_some();
+            if served.contains(&leaf) || trigger == Trigger::Always && has_failed {
                 continue;
             }
             let passes = || self.passes(rule, source, trigger);
