@@ -34,8 +34,8 @@ pub enum Event {
         position: [f32; 2],
     },
     /// It dropped its target: its [steered](crate::Wanderer::steer) body was stuck, the way of a
-    /// stroll came to lead out of its area, or the update lacked the map or the waypoints that it
-    /// was walking by.
+    /// stroll came to lead out of its area, the update lacked the map or the waypoints that it
+    /// was walking by, or a [lent threat](Hooks::flee) cut an order short.
     #[non_exhaustive]
     GaveUp {
         /// Where the body is.
@@ -198,8 +198,12 @@ impl<'a> Hooks<'a> {
         self
     }
 
-    /// Keeps it `distance` from `threat` all through this update. It [flees](crate::Wanderer::flee)
-    /// at the very instant that it is too near, and picks no walk that leads there.
+    /// Makes it [flee](crate::Wanderer::flee) at the very instant of this update that it is within
+    /// `distance` of `threat`, and pick no walk that leads there. Momentum may carry it further in
+    /// before it turns.
+    ///
+    /// The flight ends a halt or an order. For `go_to`, `chase` and `follow` it reports
+    /// [`Event::GaveUp`], and the next ordered arrival is that of the flight.
     ///
     /// So with a threat that stands still, the walk is the same at any frame rate. An update has one
     /// threat, the last that was given.

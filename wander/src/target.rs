@@ -25,18 +25,21 @@ const SEARCHES: u32 = 12;
 const TURNS_AHEAD: u32 = 32;
 
 /// A point of the area around `home` that can be reached from `from` without leaving the area: in
-/// a straight line, or by a route if there is a map. The way keeps clear of `threat`.
+/// a straight line, or by a route if there is a map. The way keeps clear of the `watched` threat,
+/// and of the one that `hooks` lend.
 #[inline]
 pub(crate) fn pick(
     wander: &Wander,
     home: DVec2,
     from: DVec2,
-    threat: Option<Threat>,
+    watched: Option<Threat>,
     dice: &mut Dice,
     hooks: &mut Hooks<'_>,
 ) -> Option<[f32; 2]> {
     let mut is_walkable = |from, to| {
-        threat.is_none_or(|threat| threat.allows(widen(from), widen(to)))
+        let allows = |threat: Threat| threat.allows(widen(from), widen(to));
+        watched.is_none_or(allows)
+            && hooks.threat.is_none_or(allows)
             && hooks.walkable.as_mut().is_none_or(|test| test(from, to))
     };
     #[cfg(feature = "alloc")]

@@ -9,7 +9,7 @@ use core::time::Duration;
 use super::pursuit::{Reaction, SHORTEST_WATCHFUL_REST};
 use crate::leg::Leg;
 use crate::threat::Threat;
-use crate::{Wander, Wanderer};
+use crate::{Activity, Event, Hooks, Wander, Wanderer};
 
 impl Wanderer {
     /// The nanoseconds until it has to flee, if that is on this leg and at most `within` from now.
@@ -30,6 +30,17 @@ impl Wanderer {
         let end = u64::try_from(u128::from(elapsed) + within + 1).unwrap_or(u64::MAX);
         let instant = self.first_too_near(wander, threat, 0..duration, &(earliest..end))?;
         Some(instant - elapsed)
+    }
+
+    /// Flees now. The game did not ask for that, so it is told of the order that this ends.
+    pub(super) fn take_flight(&mut self, wander: &Wander, threat: Threat, hooks: &mut Hooks<'_>) {
+        let activity = self.leg.activity;
+        if activity.is_ordered_walk() && activity != Activity::Fleeing {
+            let (position, target) = (self.position(), self.leg.target);
+            hooks.tell(Event::GaveUp { position, target });
+        }
+        self.run_from(wander, threat, self.has_got_away());
+        self.keep_off_walls(wander, hooks);
     }
 
     /// The first nanosecond of `part` of the leg that is also in `wanted`.

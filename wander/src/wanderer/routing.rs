@@ -91,6 +91,7 @@ impl Wanderer {
         let (position, target) = (self.position(), self.leg.target);
         let order = self.leg.lasting_course();
         let is_new_flight = order.is_new() && self.leg.activity == Activity::Fleeing;
+        // The order `flee` may have sent it running from another threat than the one that is lent.
         let lent = (hooks.threat).filter(|&threat| self.has_answered(wander, threat));
         let attempt = self.try_route(wander, map, routes, lent, is_turning);
         // One that could not even start to flee must know that it has tried, or it tries at once again.

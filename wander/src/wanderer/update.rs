@@ -81,6 +81,10 @@ impl Wanderer {
     #[cold]
     #[inline(never)]
     fn advance_with_threat(&mut self, wander: &Wander, dt: Duration, hooks: &mut Hooks<'_>) {
+        // What the order `flee` noted of the same threat depends on when it was called.
+        if hooks.threat.is_some_and(|threat| self.is_wary_of(threat)) {
+            self.forget_threat();
+        }
         self.walk_legs(wander, dt, hooks, hooks.threat);
     }
 
@@ -110,9 +114,11 @@ impl Wanderer {
             left -= u128::from(to_end);
             self.leg.elapsed += to_end;
             if let Some((threat, _)) = flight {
-                self.run_from(wander, threat, self.has_got_away());
-                self.keep_off_walls(wander, hooks);
-            } else if self.start_next_leg(wander, hooks) == Next::SameAgain {
+                self.take_flight(wander, threat, hooks);
+            } else if self.start_next_leg(wander, hooks) == Next::SameAgain
+                // A leg that a flight cuts short does not repeat.
+                && threat.is_none_or(|threat| self.time_to_flight(wander, threat, left).is_none())
+            {
                 left %= u128::from(self.leg.duration);
             }
         }
@@ -161,7 +167,7 @@ impl Wanderer {
 
     #[cfg(not(feature = "alloc"))]
     #[expect(clippy::unused_self, reason = "maps need an allocator")]
-    fn keep_off_walls(&mut self, _: &Wander, _: &mut Hooks<'_>) {}
+    pub(super) fn keep_off_walls(&mut self, _: &Wander, _: &mut Hooks<'_>) {}
 
     #[cfg(not(feature = "alloc"))]
     #[expect(clippy::unused_self, reason = "maps need an allocator")]
@@ -184,9 +190,9 @@ impl Wanderer {
         if watched.is_none() && self.memo.wariness().is_some() {
             self.forget_threat();
         }
-        let threat = hooks.threat.or(watched);
         // Walls have kept it too near, and it looks again for a way out.
-        if let Some(threat) = threat.filter(|&threat| self.room(wander, threat, from) < 0.0) {
+        let mut threats = hooks.threat.into_iter().chain(watched);
+        if let Some(threat) = threats.find(|&threat| self.room(wander, threat, from) < 0.0) {
             self.run_from(wander, threat, false);
             self.keep_off_walls(wander, hooks);
             return;
@@ -198,7 +204,7 @@ impl Wanderer {
         }
         let mut dice = Dice::take(&mut self.seed);
         let home = widen(self.home);
-        if let Some(target) = target::pick(wander, home, from, threat, &mut dice, hooks) {
+        if let Some(target) = target::pick(wander, home, from, watched, &mut dice, hooks) {
             if watched.is_some() {
                 self.memo = self.lasting_memo();
             }

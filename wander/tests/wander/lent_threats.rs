@@ -232,3 +232,71 @@ fn bad_threat_is_refused_by_name() {
         assert_eq!((error.name, error.fault), expected);
     }
 }
+
+#[test]
+fn one_that_is_cornered_with_no_speed_tries_as_often_at_any_frame_rate() {
+    let mut scene = Scene::new(0);
+    scene.wander = Wander::builder().speed(0.0).build().unwrap();
+    scene.town = Some(Town::from_fn([4, 4], |x, y| x + y > 0));
+    scene.npc = scene.wander.spawn([8.0, 8.0], 1);
+    (scene.threat, scene.distance) = ([20.0, 20.0], 100.0);
+    assert_eq!(scene.walk(|_| SPAN), scene.walk(|_| FRAME));
+}
+
+#[test]
+fn it_keeps_away_from_a_threat_that_it_has_fled_while_another_is_lent() {
+    let (wander, fled) = (Wander::default(), [20.0, 0.0]);
+    let mut npc = wander.spawn([0.0, 0.0], 1);
+    let mut unaware = npc;
+    for _ in 0..3600 {
+        npc.flee(&wander, fled, 100.0).unwrap();
+        npc.update_with(&wander, FRAME, threat_at([1e4, 0.0], 10.0));
+        unaware.flee(&wander, fled, 100.0).unwrap();
+        unaware.update(&wander, FRAME);
+        assert_eq!(npc, unaware);
+    }
+}
+
+#[test]
+fn order_that_a_flight_cuts_short_is_given_up() {
+    let (wander, goal) = (Wander::default(), [400.0, 0.0]);
+    let list = [goal];
+    let mut npcs = [wander.spawn([0.0, 0.0], 1); 4];
+    npcs[0].go_to(&wander, goal).unwrap();
+    npcs[1].chase(&wander, goal).unwrap();
+    npcs[2].follow(&wander, &list).unwrap();
+    // One flight that takes the place of another is no news: a threat that moves does it all the time.
+    npcs[3].flee(&wander, [-10.0, 0.0], 400.0).unwrap();
+    let given_up = npcs.map(|mut npc| {
+        let mut targets = Vec::new();
+        let mut listener = |event| {
+            if let Event::GaveUp {
+                position, target, ..
+            } = event
+            {
+                assert_near(position, [120.0, 0.0], 0.05);
+                targets.push(target);
+            }
+        };
+        let hooks = Hooks::new().waypoints(&list).on_event(&mut listener);
+        npc.update_with(&wander, secs(5.0), hooks.flee([200.0, 0.0], 80.0).unwrap());
+        targets
+    });
+    assert_eq!(given_up, [&list[..], &list, &list, &[]]);
+}
+
+#[test]
+fn naming_the_lent_threat_in_an_order_too_leaves_the_path_the_same_at_any_frame_rate() {
+    for seed in 0..100 {
+        let mut scene = Scene::new(seed);
+        let (wander, threat, distance) = (scene.wander.clone(), scene.threat, scene.distance);
+        let [fast, slow] = [FRAME, FRAME * 6].map(|dt| {
+            let (samples, events) = scene.walk(|npc| {
+                npc.flee(&wander, threat, distance).unwrap();
+                dt
+            });
+            (samples.map(|npc| npc.position()), events)
+        });
+        assert_eq!(fast, slow, "seed {seed}");
+    }
+}
