@@ -61,7 +61,7 @@ pub(crate) struct Definition<A: Shared, C: Call> {
 
 #[derive(Clone, Reflect, Serialize, Deserialize)]
 #[reflect(opaque, Clone, Serialize, Deserialize)]
-#[serde(bound = "")]
+#[serde(bound = "", deny_unknown_fields)]
 struct Hold<A: Shared, C: Call> {
     #[serde(skip)]
     running: Option<A>,
@@ -130,15 +130,13 @@ impl<A: Shared, C: Call> Definition<A, C> {
         self.running().is_none() && server.load_state(&self.handle).is_loading()
     }
 
-    /// Whether it came from a save, and has not run since.
+    /// Whether it came from a save, and has to stand still until all of that is ready.
     pub fn is_restored(&self) -> bool {
         self.hold.is_restored
     }
 
-    /// Whether time may pass. All that came from a scene sets off together.
-    pub fn may_run(&mut self, is_scene_ready: bool) -> bool {
-        self.hold.is_restored &= !is_scene_ready;
-        !self.hold.is_restored
+    pub fn set_off(&mut self) {
+        self.hold.is_restored = false;
     }
 
     pub fn wait(&mut self, call: C) {

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use crate::machines::{self, TableMachine};
 use crate::players::{self, AnimPlayer};
 use crate::readiness::{self, Readiness};
-use crate::steps::{self, ChosenSchedule, NpcSystems, TakeUp};
+use crate::steps::{self, CheckReadiness, ChosenSchedule};
 use crate::walk_animation;
 use crate::wanderers::{self, NpcWanderer};
 
@@ -44,11 +44,16 @@ impl Plugin for NpcPlugin {
             readiness::check::<TableMachine>,
             readiness::check::<NpcWanderer>,
             readiness::check::<AnimPlayer>,
+            readiness::set_off::<TableMachine>,
+            readiness::set_off::<NpcWanderer>,
+            readiness::set_off::<AnimPlayer>,
         );
-        let check_readiness = check_readiness.chain().in_set(NpcSystems::Prepare);
         app.insert_resource(ChosenSchedule(self.schedule))
             .init_resource::<Readiness>()
-            .add_systems(self.schedule, check_readiness.after(TakeUp));
+            .add_systems(
+                self.schedule,
+                check_readiness.chain().in_set(CheckReadiness),
+            );
         machines::add(app, self.schedule);
         wanderers::add(app, self.schedule);
         players::add(app, self.schedule);

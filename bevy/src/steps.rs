@@ -28,6 +28,10 @@ pub(crate) struct ChosenSchedule(pub InternedScheduleLabel);
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TakeUp;
 
+/// The systems that find who has to wait for an asset, once assets are taken up.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct CheckReadiness;
+
 /// The systems that report state changes, at the start of a step.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ReportStates(pub NpcSystems);
@@ -41,7 +45,7 @@ pub(crate) fn configure(app: &mut App, schedule: InternedScheduleLabel) {
 
     let sets = (
         (Prepare, Machines, Wander, Animate, Show).chain(),
-        TakeUp.in_set(Prepare),
+        (TakeUp, CheckReadiness).chain().in_set(Prepare),
         ReportStates(Wander).in_set(Wander),
         (ReportStates(Show), ShowStates).chain().in_set(Show),
     );

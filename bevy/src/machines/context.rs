@@ -3,13 +3,13 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::query::{IterQueryData, QueryItem};
 use bevy::prelude::*;
 use state_machine::__private::Call;
 use state_machine::{AnyMachine, Drive, Machine, TryDrive};
 
-use super::children::Shown;
-use super::generated::StateMachine;
+use super::generated::{Stage, StateMachine};
 use super::journal::Entry;
 use crate::readiness::Readiness;
 
@@ -102,6 +102,8 @@ impl<M: Machine + Send + Sync, Q: MachineContext<M>> Caller<M> for FromQuery<Q> 
     }
 }
 
+pub(super) type Machines<'w, 's, M> = Query<'w, 's, Entity, With<StateMachine<M>>>;
+
 type Callable<M, C> = (
     Entity,
     &'static mut StateMachine<M>,
@@ -125,16 +127,29 @@ fn call<M: Machine + Send + Sync, C: Caller<M>>(
     }
 }
 
+pub(super) fn set_off<M: Machine + Send + Sync>(
+    mut machines: Query<&mut StateMachine<M>>,
+    readiness: Res<Readiness>,
+) {
+    for mut machine in &mut machines {
+        if machine.stage == Stage::New || readiness.is_scene_ready() {
+            machine.bypass_change_detection().stage = Stage::Prepared;
+        }
+    }
+}
+
 pub(super) fn update<M: Machine + Send + Sync, C: Caller<M>>(
     mut machines: Query<Callable<M, C>>,
     time: Res<Time>,
     readiness: Res<Readiness>,
 ) {
-    machines.par_iter_mut().for_each(|mut item| {
-        let (entity, machine, _) = &mut item;
-        let is_restored = &mut machine.bypass_change_detection().is_restored;
-        *is_restored &= !readiness.is_scene_ready();
-        let must_wait = *is_restored || C::SEES_COMPONENTS && readiness.is_loading(*entity);
+    machines.par_iter_mut().for_each(|item| {
+        let (entity, machine, _) = &item;
+        let must_wait = match machine.stage {
+            Stage::New => C::SEES_COMPONENTS,
+            Stage::Restored => true,
+            Stage::Prepared => C::SEES_COMPONENTS && readiness.is_loading(*entity),
+        };
         if !must_wait {
             call::<M, C>(item, Call::Update(time.delta()));
         }
@@ -151,22 +166,38 @@ pub(super) fn update_in_real_time<M: Machine + Send + Sync, C: Caller<M>>(
 }
 
 /// A machine that the query passes over would stand still with no word of why.
-pub(super) fn check_new<M: Machine + Send + Sync, C: Caller<M>>(
-    new: Query<Entity, Added<Shown<StateMachine<M>>>>,
+pub(super) fn check_contexts<M: Machine + Send + Sync, C: Caller<M>>(
+    all: Machines<M>,
     callable: Query<Callable<M, C>>,
+    mut logged: Local<EntityHashSet>,
 ) {
-    for entity in new.iter().filter(|&entity| !callable.contains(entity)) {
+    // Counting takes a step for each archetype, and not for each entity.
+    if all.count() == callable.count() {
+        logged.clear();
+        return;
+    }
+    let stalled: EntityHashSet = all
+        .iter()
+        .filter(|&entity| !callable.contains(entity))
+        .collect();
+    for &entity in stalled.iter().filter(|&entity| !logged.contains(entity)) {
         warn_of_context::<M, C>(entity);
     }
+    *logged = stalled;
 }
 
 pub(super) fn send<M: Machine + Send + Sync, C: Caller<M>>(
     In((entity, event)): In<(Entity, M::Event)>,
+    all: Machines<M>,
     mut machines: Query<Callable<M, C>>,
 ) {
     match machines.get_mut(entity) {
         Ok(item) => call::<M, C>(item, Call::Send(event)),
-        Err(_) => warn_of_context::<M, C>(entity),
+        Err(_) if all.contains(entity) => warn_of_context::<M, C>(entity),
+        Err(_) => {
+            let name = M::CHART.name();
+            warn!("{entity}: an event for `{name}` was dropped: the entity is disabled");
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::any::type_name;
 use std::marker::PhantomData;
 use std::ops::Deref;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::time::Duration;
 
 use bevy::ecs::lifecycle::HookContext;
@@ -38,8 +39,7 @@ pub struct StateMachine<M: Machine + Send + Sync> {
     /// Until observers have been told of it.
     pub(super) origin: Option<Origin>,
     pub(super) journal: Vec<Entry<M::Id>>,
-    /// Whether it came from a scene, and has not been updated since.
-    pub(super) is_restored: bool,
+    pub(super) stage: Stage,
     /// With the entity that it was made for, since a clone needs its own.
     #[cfg(feature = "inspect")]
     pub(super) tracer: Option<(Entity, state_machine::inspect::Tracer)>,
@@ -50,6 +50,20 @@ pub(super) enum Origin {
     Spawn,
     Load,
 }
+
+/// Whether the `Prepare` step has let a machine go.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Stage {
+    /// That step has not seen it, and so may not have given its entity's components their assets.
+    New,
+    /// It came from a scene, and stands still until all of that is ready.
+    Restored,
+    Prepared,
+}
+
+// An error in the journal is only ever read, so a panic cannot leave it half changed.
+impl<M: Machine + Send + Sync + UnwindSafe> UnwindSafe for StateMachine<M> {}
+impl<M: Machine + Send + Sync + RefUnwindSafe> RefUnwindSafe for StateMachine<M> {}
 
 impl<M: Machine + Send + Sync> StateMachine<M> {
     /// Handles an event, and all that follows from it.
@@ -171,7 +185,7 @@ impl<M: Machine + Send + Sync> StateMachine<M> {
             machine,
             origin: Some(origin),
             journal: Vec::new(),
-            is_restored: false,
+            stage: Stage::New,
             #[cfg(feature = "inspect")]
             tracer: None,
         }
@@ -388,6 +402,7 @@ fn check_plugin<M: Machine>(mut world: DeferredWorld<'_>, _: HookContext) {
 
 /// `M` is the machine, or a reference to it.
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Save<M> {
     machine: M,
     /// Whether observers have yet to hear of its start.
@@ -418,7 +433,7 @@ impl<'de, M: Machine + Deserialize<'de> + Send + Sync> Deserialize<'de> for Stat
         };
         Ok(Self {
             journal: save.unreported.into_iter().filter_map(restore).collect(),
-            is_restored: true,
+            stage: Stage::Restored,
             ..Self::new(save.machine, origin)
         })
     }

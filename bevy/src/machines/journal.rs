@@ -81,6 +81,7 @@ pub(super) enum SavedEntry {
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) enum SavedCause {
     Start,
     Reset,

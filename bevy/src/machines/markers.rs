@@ -4,6 +4,8 @@ use std::any::TypeId;
 
 use bevy::ecs::archetype::Archetype;
 use bevy::ecs::component::Components;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::Allow;
 use bevy::prelude::*;
 use state_machine::Machine;
 
@@ -44,8 +46,11 @@ impl<M: Machine + Send + Sync> Markers<M> {
 
 type Marked<M> = (Entity, &'static StateMachine<M>, &'static Archetype);
 
+/// By the time that an entity is enabled, its change would be too old to see.
+type Due<M> = (Changed<StateMachine<M>>, Allow<Disabled>);
+
 pub(super) fn mark<M: Machine + Send + Sync>(
-    machines: Query<Marked<M>, Changed<StateMachine<M>>>,
+    machines: Query<Marked<M>, Due<M>>,
     markers: Res<Markers<M>>,
     components: &Components,
     mut commands: Commands,

@@ -3,6 +3,7 @@
 use std::any::{TypeId, type_name};
 use std::fmt;
 use std::marker::PhantomData;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use bevy::ecs::schedule::ScheduleLabel;
@@ -10,7 +11,7 @@ use bevy::prelude::*;
 use state_machine::{Drive, Machine};
 
 use super::commands::{self, Deliver};
-use super::context::{self, Caller, FromQuery, MachineContext, NoContext};
+use super::context::{self, Caller, FromQuery, MachineContext, Machines, NoContext};
 use super::generated::{Known, StateMachine};
 use super::markers::{self, Markers};
 use super::turns::{Job, REPORTING_STEPS, Turns};
@@ -159,8 +160,6 @@ impl<M: Machine + Send + Sync> MachinePlugin<M> {
     }
 }
 
-type Machines<'w, 's, M> = Query<'w, 's, (), With<StateMachine<M>>>;
-
 const NO_INBOX: &str = "a manual `MachinePlugin` has no context to send events with: \
     for `on_anim` and `on_wander`, use `with_context` or `automatic`";
 
@@ -194,17 +193,24 @@ impl<M: Machine + Send + Sync> Plugin for MachinePlugin<M> {
 
 fn run<M: Machine + Send + Sync, C: Caller<M>>(app: &mut App, turns: &Turns, clock: Clock) {
     let update = match clock {
-        Clock::Schedule => context::update::<M, C>.into_configs(),
+        Clock::Schedule => {
+            turns.add(app, Job::SetOff, context::set_off::<M>);
+            context::update::<M, C>.into_configs()
+        }
         Clock::Real => context::update_in_real_time::<M, C>.into_configs(),
     };
     turns.add(
         app,
         Job::Update,
-        (context::check_new::<M, C>, update).chain(),
+        (context::check_contexts::<M, C>, update).chain(),
     );
     commands::add_receiver(app.world_mut(), commands::deliver::<M, C>);
     app.insert_resource(Inbox::<M>(commands::deliver::<M, C>));
 }
+
+// Its closures are only ever called, so a panic cannot leave it half changed.
+impl<M> UnwindSafe for MachinePlugin<M> {}
+impl<M> RefUnwindSafe for MachinePlugin<M> {}
 
 impl<M> fmt::Debug for MachinePlugin<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

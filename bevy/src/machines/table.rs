@@ -36,6 +36,7 @@ struct Progress {
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct SavedProgress {
     state: Option<TableState>,
     unreported: Vec<SavedEntry>,
@@ -227,6 +228,10 @@ impl Outbox for TableMachine {
 impl Defined for TableMachine {
     fn definition(&self) -> &Definition<impl Shared, impl definition::Call> {
         &self.table
+    }
+
+    fn definition_mut(&mut self) -> &mut Definition<impl Shared, impl definition::Call> {
+        &mut self.table
     }
 }
 

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::children::{self, States};
 use crate::report::{Outbox, report};
-use crate::steps::{NpcSystems, ReportStates, ShowStates};
+use crate::steps::{CheckReadiness, NpcSystems, ReportStates, ShowStates};
 
 /// The steps that begin with a report of state changes.
 pub(super) const REPORTING_STEPS: [NpcSystems; 2] = [NpcSystems::Wander, NpcSystems::Show];
@@ -16,6 +16,7 @@ pub(super) const REPORTING_STEPS: [NpcSystems; 2] = [NpcSystems::Wander, NpcSyst
 pub(super) enum Job {
     #[cfg(feature = "inspect")]
     Trace,
+    SetOff,
     Update,
     Mark(NpcSystems),
     Report(NpcSystems),
@@ -60,7 +61,8 @@ impl Turns {
         }
         let systems = match job {
             #[cfg(feature = "inspect")]
-            Job::Trace => systems.in_set(NpcSystems::Prepare),
+            Job::Trace => systems.in_set(NpcSystems::Prepare).before(CheckReadiness),
+            Job::SetOff => systems.in_set(NpcSystems::Prepare).after(CheckReadiness),
             Job::Update => systems.in_set(NpcSystems::Machines),
             Job::Mark(step) => {
                 (systems.in_set(ReportStates(step))).before(Turn(follows, self.kind))

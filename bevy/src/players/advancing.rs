@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy::utils::Parallel;
 
 use super::component::{AnimEvent, AnimPlayer};
-use crate::readiness::Readiness;
+use crate::readiness::Defined;
 use crate::report::{by_entity, trigger};
 
 /// Of one player in one run. It also ends the loop of an observer that answers `Start` by
@@ -18,12 +18,11 @@ const MOST_EVENTS: usize = 16_384;
 pub(super) fn advance(
     mut players: Query<(Entity, &mut AnimPlayer)>,
     time: Res<Time>,
-    readiness: Res<Readiness>,
     mut stopped: Local<Parallel<Vec<(AnimEvent, Duration)>>>,
     mut commands: Commands,
 ) {
     players.par_iter_mut().for_each(|(entity, mut player)| {
-        if !player.may_run(readiness.is_scene_ready()) {
+        if player.definition().is_restored() {
             return;
         }
         let mut dt = time.delta();

@@ -40,6 +40,7 @@ pub struct AnimPlayer {
 
 #[derive(Reflect, Serialize, Deserialize, Clone, Debug, Default)]
 #[reflect(opaque, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Playback {
     /// Without an animator, only its player is used.
     state: AnimatorState,
@@ -222,10 +223,6 @@ impl AnimPlayer {
         &mut self.playback.written
     }
 
-    pub(super) fn may_run(&mut self, is_scene_ready: bool) -> bool {
-        self.sheet.may_run(is_scene_ready)
-    }
-
     /// Copies the key only if the call has to wait.
     fn play_by(
         &mut self,
@@ -317,6 +314,10 @@ impl AnimPlayer {
 impl Defined for AnimPlayer {
     fn definition(&self) -> &Definition<impl Shared, impl Call> {
         &self.sheet
+    }
+
+    fn definition_mut(&mut self) -> &mut Definition<impl Shared, impl Call> {
+        &mut self.sheet
     }
 }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 pub(super) struct Shown(Option<Written>);
 
 #[derive(Serialize, Deserialize, Clone, Copy, Debug, Default)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Written {
     is_hidden: bool,
     flip: [bool; 2],

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use wander::{Activity, Error, Hooks, Map, Outcome, Routes, Wander, Wanderer};
 
 use super::asset::WanderAsset;
+use super::placed::Placed;
+use super::threat::Threat;
 use crate::definition::{Call, Closure, Definition, Shared};
 use crate::readiness::Defined;
 use crate::report::{Outbox, trigger};
@@ -42,21 +44,17 @@ pub struct NpcWanderer {
 
 #[derive(Reflect, Serialize, Deserialize, Clone, Debug)]
 #[reflect(opaque, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Walk {
     seed: u64,
     wanderer: Option<Wanderer>,
     driver: Driver,
+    threat: Option<Threat>,
     /// The last move from one point to another, if the game's walkable test has not seen it.
     untested: Option<[[f32; 2]; 2]>,
     #[serde(skip)]
     events: Vec<wander::Event>,
 }
-
-/// The translation that a wanderer and its `Transform` last agreed on. It lies outside the
-/// component, so that putting a snapshot in the component's place does not look as if the game had
-/// moved the `Transform`.
-#[derive(Component, Clone, Default)]
-pub(super) struct Placed(pub(super) Option<Vec3>);
 
 #[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 enum Driver {
@@ -85,6 +83,7 @@ impl NpcWanderer {
             seed,
             wanderer: None,
             driver: Driver::Plugin,
+            threat: None,
             untested: None,
             events: Vec::new(),
         };
@@ -155,6 +154,23 @@ impl NpcWanderer {
             Some((wanderer, _)) => wanderer.resume(),
             None => self.settings.wait(Order::Resume),
         }
+    }
+
+    /// Keeps `distance` away from a point until [`clear_threat`](Self::clear_threat), as
+    /// [`Hooks::flee`] does. It flees when it is too near, which ends any order. A second call
+    /// replaces the first.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Hooks::flee`]. The threat then stays as it was.
+    pub fn set_threat(&mut self, point: Vec2, distance: f32) -> Result<(), Error> {
+        self.walk.threat = Some(Threat::new(point.into(), distance)?);
+        Ok(())
+    }
+
+    /// Lets it go anywhere again, after [`set_threat`](Self::set_threat).
+    pub fn clear_threat(&mut self) {
+        self.walk.threat = None;
     }
 
     /// Lets time pass, with a test of "may I walk from here to there" from a tile map or nav mesh.
@@ -239,8 +255,8 @@ impl NpcWanderer {
     }
 
     /// Whether the plugin lets this wanderer's time pass.
-    pub(super) fn is_plugins_turn(&mut self, is_scene_ready: bool) -> bool {
-        self.settings.may_run(is_scene_ready) && self.walk.driver == Driver::Plugin
+    pub(super) fn is_plugins_turn(&self) -> bool {
+        !self.settings.is_restored() && self.walk.driver == Driver::Plugin
     }
 
     pub(super) fn advance(&mut self, dt: Duration, map: Option<(&Map, &mut Routes)>) -> Outcome {
@@ -297,7 +313,8 @@ impl NpcWanderer {
         let (wanderer, wander) = self.walk.wanderer.as_mut().zip(self.settings.running())?;
         let mut walkable = |from: [f32; 2], to: [f32; 2]| walkable(from.into(), to.into());
         let mut record = |event| self.walk.events.push(event);
-        let mut hooks = Hooks::new().walkable(&mut walkable).on_event(&mut record);
+        let hooks = self.walk.threat.map_or_else(Hooks::new, Threat::hooks);
+        let mut hooks = hooks.walkable(&mut walkable).on_event(&mut record);
         if let Some((map, routes)) = map {
             hooks = hooks.map(map, routes);
         }
@@ -374,6 +391,10 @@ impl Outbox for NpcWanderer {
 impl Defined for NpcWanderer {
     fn definition(&self) -> &Definition<impl Shared, impl Call> {
         &self.settings
+    }
+
+    fn definition_mut(&mut self) -> &mut Definition<impl Shared, impl Call> {
+        &mut self.settings
     }
 }
 

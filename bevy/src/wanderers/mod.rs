@@ -5,7 +5,9 @@ mod component;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod moving;
+mod placed;
 mod placing;
+mod threat;
 
 use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
@@ -32,6 +34,7 @@ pub(crate) fn add(app: &mut App, schedule: InternedScheduleLabel) {
     app.init_asset::<WanderAsset>()
         .register_asset_loader(asset::WanderLoader)
         .register_type::<NpcWanderer>()
+        .register_type::<placed::Placed>()
         .add_systems(schedule, prepare.in_set(TakeUp))
         .add_systems(schedule, walk.in_set(step).after(ReportStates(step)));
     #[cfg(feature = "gizmos")]

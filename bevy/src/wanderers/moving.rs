@@ -5,7 +5,6 @@ use bevy::utils::Parallel;
 use wander::{Map, Routes, Separation};
 
 use super::component::NpcWanderer;
-use crate::readiness::Readiness;
 
 /// While this resource exists, every [`NpcWanderer`] whose time the plugin runs keeps off its
 /// walls. The map is in the wanderers' own coordinates. Change it at any time, as for a door.
@@ -22,12 +21,11 @@ pub struct WanderSeparation(pub Separation);
 pub(super) fn advance(
     mut wanderers: Query<(Entity, &mut NpcWanderer)>,
     time: Res<Time>,
-    readiness: Res<Readiness>,
     map: Option<Res<WanderMap>>,
     routes: Local<Parallel<Routes>>,
 ) {
     wanderers.par_iter_mut().for_each(|(entity, mut wanderer)| {
-        if !(wanderer.bypass_change_detection()).is_plugins_turn(readiness.is_scene_ready()) {
+        if !wanderer.is_plugins_turn() {
             return;
         }
         let mut walls = map.as_ref().map(|map| (&map.0, routes.borrow_local_mut()));
@@ -42,7 +40,6 @@ pub(super) fn separate(
     mut wanderers: Query<&mut NpcWanderer>,
     mut separation: If<ResMut<WanderSeparation>>,
     time: Res<Time>,
-    readiness: Res<Readiness>,
     map: Option<Res<WanderMap>>,
 ) {
     // Pushes take no time, so they would go on in a paused game.
@@ -50,8 +47,8 @@ pub(super) fn separate(
         return;
     }
     let mut crowd = Vec::new();
-    for mut wanderer in &mut wanderers {
-        if (wanderer.bypass_change_detection()).is_plugins_turn(readiness.is_scene_ready()) {
+    for wanderer in &mut wanderers {
+        if wanderer.is_plugins_turn() {
             crowd.push(wanderer.into_inner());
         }
     }

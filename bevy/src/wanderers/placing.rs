@@ -5,7 +5,8 @@ use bevy::prelude::*;
 use bevy::utils::Parallel;
 use wander::{Affine, Plane, Space};
 
-use super::component::{NpcWanderer, Placed};
+use super::component::NpcWanderer;
+use super::placed::Placed;
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -58,7 +59,8 @@ impl BodyItem<'_, '_> {
         let here = outside(local);
 
         let is_same = |one: [f32; 2], other: [f32; 2]| Vec2::from(one) == Vec2::from(other);
-        let placed = self.placed.0.map(|placed| plane.flatten(placed));
+        let placed = self.placed.translation.map(|placed| plane.flatten(placed));
+        let child_of = self.child_of.map(ChildOf::parent);
         match (self.wanderer.get(), placed) {
             (None, _) => self.wanderer.spawn_at(here),
             (Some((wanderer, _)), Some(old))
@@ -67,7 +69,13 @@ impl BodyItem<'_, '_> {
                 // After a rollback of both they agree already.
                 let expected = inwards(outwards, wanderer.position());
                 if expected.is_none_or(|expected| !is_same(expected, local)) {
-                    let offset = Vec2::from(here) - Vec2::from(outside(old));
+                    // The old translation means nothing under another parent.
+                    let from = if child_of == self.placed.parent {
+                        outside(old)
+                    } else {
+                        wanderer.position()
+                    };
+                    let offset = Vec2::from(here) - Vec2::from(from);
                     if let Err(error) = self.wanderer.follow_move(offset, here) {
                         warn!("{}: its `Transform` is put back: {error}", self.entity);
                     }
@@ -86,7 +94,8 @@ impl BodyItem<'_, '_> {
         {
             self.transform.translation = plane.lift(position, translation).into();
         }
-        self.placed.0 = Some(self.transform.translation);
+        self.placed.translation = Some(self.transform.translation);
+        self.placed.parent = child_of;
     }
 }
 

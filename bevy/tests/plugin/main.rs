@@ -4,6 +4,7 @@ mod animator;
 mod children;
 mod contexts;
 mod drawing;
+mod entities;
 mod files;
 mod game;
 #[cfg(feature = "gizmos")]
@@ -15,6 +16,8 @@ mod players;
 mod reloads;
 #[cfg(feature = "saves")]
 mod saves;
+#[cfg(feature = "saves")]
+mod scenes;
 mod schedules;
 mod sheets;
 mod states;

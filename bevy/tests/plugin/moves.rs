@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_npc::wander::{Activity, Event, Map, Separation};
+use bevy_npc::wander::{Activity, Event, Map, Separation, Space};
 use bevy_npc::{NpcSystems, NpcWanderer, WanderEvent, WanderMap, WanderSeparation};
 
 use crate::game::{Game, brisk};
@@ -224,4 +224,66 @@ fn halt_and_resume_hold_whether_or_not_the_settings_have_loaded() {
     game.edit::<NpcWanderer>(npcs[0]).resume();
     game.edit::<NpcWanderer>(npcs[1]).halt();
     assert_eq!(are_moving(&mut game), [true, false]);
+}
+
+#[test]
+fn a_new_parent_that_leaves_it_in_place_is_no_push() {
+    for distance in [31.7, 907.3] {
+        let mut game = Game::new();
+        let heard = game.listen::<WanderEvent>();
+        let mut wanderer = NpcWanderer::new(game.wander(brisk().space(Space::World)), 0);
+        wanderer.go_to(Vec2::new(300.0, 0.0)).unwrap();
+        let npc = game.spawn(wanderer);
+        let turned =
+            Transform::from_xyz(distance, 3.3, 0.0).with_rotation(Quat::from_rotation_z(0.7));
+        let cart = game.spawn(turned.with_scale(Vec3::splat(1.3)));
+        game.run(500);
+        game.world_mut().entity_mut(npc).set_parent_in_place(cart);
+        game.run(0);
+        game.world_mut().entity_mut(npc).remove_parent_in_place();
+        game.run(0);
+        assert!(position(&game, npc).abs_diff_eq(Vec2::new(50.0, 0.0), 0.01));
+        assert!(heard.take().is_empty());
+    }
+}
+
+#[test]
+fn one_that_is_pushed_into_a_wall_steps_out_and_ends_its_errand() {
+    let mut game = Game::new();
+    let map = Map::from_fn([30, 4], 16.0, |_, y| y == 2).unwrap();
+    game.insert_resource(WanderMap(map));
+    let mut wanderer = NpcWanderer::new(game.wander(brisk()), 0);
+    wanderer.go_to(Vec2::new(300.0, 24.0)).unwrap();
+    let npc = game.spawn((wanderer, Transform::from_xyz(8.0, 24.0, 0.0)));
+    game.run(500);
+    let heard = game.listen::<WanderEvent>();
+    game.edit::<Transform>(npc).translation.y += 12.0;
+    game.run(3000);
+    let first = heard.take()[0].event;
+    assert!(
+        matches!(first, Event::Arrived { ordered: true, .. }),
+        "{first:?}"
+    );
+}
+
+#[test]
+fn a_threat_is_kept_away_from_until_it_is_cleared() {
+    let fire = Vec2::new(200.0, 0.0);
+    let mut game = Game::new();
+    let npc = on_an_errand(&mut game);
+    let mut wanderer = game.edit::<NpcWanderer>(npc);
+    wanderer.set_threat(fire, 80.0).unwrap();
+    assert!(wanderer.set_threat(Vec2::NAN, 80.0).is_err());
+    for _ in 0..200 {
+        game.run(50);
+        assert!(position(&game, npc).distance(fire) > 79.0);
+    }
+    let mut wanderer = game.edit::<NpcWanderer>(npc);
+    wanderer.clear_threat();
+    wanderer.go_to(fire).unwrap();
+    let is_there = |_| {
+        game.run(50);
+        position(&game, npc).distance(fire) < 6.0
+    };
+    assert!((0..200).any(is_there));
 }

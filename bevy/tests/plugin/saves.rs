@@ -21,12 +21,12 @@ use crate::tables::table;
 
 const CLIPS: Handle<SheetAsset> = uuid_handle!("0b0c5a57-6a55-4c0e-9f6e-000000000001");
 const POSES: Handle<SheetAsset> = uuid_handle!("0b0c5a57-6a55-4c0e-9f6e-000000000002");
-const STROLL: Handle<WanderAsset> = uuid_handle!("0b0c5a57-6a55-4c0e-9f6e-000000000003");
+pub const STROLL: Handle<WanderAsset> = uuid_handle!("0b0c5a57-6a55-4c0e-9f6e-000000000003");
 const RULES: Handle<TableAsset> = uuid_handle!("0b0c5a57-6a55-4c0e-9f6e-000000000004");
 
 type Saved = With<Transform>;
 
-fn game() -> Game {
+pub fn game() -> Game {
     let mut game = lair();
     game.register_type::<StateMachine<Boss>>();
     game.assets().insert(&CLIPS, clips().into()).unwrap();
@@ -39,20 +39,20 @@ fn game() -> Game {
     game
 }
 
-fn save(game: &mut Game) -> Result<String, String> {
+pub fn save(game: &mut Game) -> Result<String, String> {
     saves::save::<Saved>(game.world_mut()).map_err(|error| error.to_string())
 }
 
-fn load(game: &mut Game, text: &str) -> Result<(), String> {
+pub fn load(game: &mut Game, text: &str) -> Result<(), String> {
     saves::load::<Saved>(game.world_mut(), text).map_err(|error| error.to_string())
 }
 
-fn only<C: Component>(game: &mut Game) -> Entity {
+pub fn only<C: Component>(game: &mut Game) -> Entity {
     let mut query = game.world_mut().query_filtered::<Entity, With<C>>();
     query.single(game.world()).unwrap()
 }
 
-fn spawn_boss(game: &mut Game) -> Entity {
+pub fn spawn_boss(game: &mut Game) -> Entity {
     let body = (
         NpcWanderer::new(STROLL, 7),
         AnimPlayer::playing(CLIPS, "walk"),
@@ -65,7 +65,7 @@ fn spawn_boss(game: &mut Game) -> Entity {
 }
 
 /// Half way through the boss's anger.
-fn mid_swing() -> Game {
+pub fn mid_swing() -> Game {
     let mut game = game();
     let boss = spawn_boss(&mut game);
     send(&mut game, boss, BossEvent::Hit);
@@ -76,7 +76,7 @@ fn mid_swing() -> Game {
     game
 }
 
-fn future(game: &mut Game) -> Vec<String> {
+pub fn future(game: &mut Game) -> Vec<String> {
     let boss = only::<NpcWanderer>(game);
     let tick = |_| {
         game.run(47);

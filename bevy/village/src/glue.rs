@@ -1,4 +1,4 @@
-//! All that joins the game to the plugin.
+//! Joins the machines and the saves to the plugin.
 
 use std::fs;
 

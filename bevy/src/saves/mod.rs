@@ -3,20 +3,33 @@
 //! The components also work in a `DynamicWorld` of your own. These two calls add the checks that
 //! Bevy lacks, and keep the entities' order, in which observers hear of them.
 
+mod damage;
+
 use bevy::ecs::component::ComponentCloneBehavior;
 use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
-use bevy::ecs::query::QueryFilter;
-use bevy::ecs::reflect::ReflectFromWorld;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::{Allow, QueryFilter};
+use bevy::ecs::resource::IsResource;
+use bevy::ecs::system::SystemIdMarker;
 use bevy::prelude::*;
 use bevy::reflect::TypeRegistry;
 use bevy::world_serialization::serde::WorldDeserializer;
 
 use crate::machines::{MachineKinds, TableMachine};
 use crate::players::{AnimPlayer, SheetAsset};
+use crate::readiness::Readiness;
 use crate::wanderers::NpcWanderer;
 
+/// Bevy keeps resources, observers and systems as entities, and a broad filter matches those too.
+type OfTheGame = (
+    Allow<Disabled>,
+    Without<IsResource>,
+    Without<Observer>,
+    Without<SystemIdMarker>,
+);
+
 /// Saves the entities that match the filter `F`, and their descendants, with every component whose
-/// type is registered. Resources are not saved.
+/// type is registered. `Disabled` entities are saved too. Resources and observers are not.
 ///
 /// # Errors
 ///
@@ -60,8 +73,9 @@ pub fn load<F: QueryFilter>(world: &mut World, text: &str) -> Result {
         type_registry: &types.read(),
         load_from_path: &mut world.resource::<AssetServer>().clone(),
     };
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let mut scene = ron::Options::default().from_str_seed(text, reader)?;
-    check_components(&scene, &types.read())?;
+    damage::check(&scene, &types.read())?;
 
     let old = with_descendants::<F>(world);
     // Freed indices come back in any order.
@@ -84,11 +98,18 @@ pub fn load<F: QueryFilter>(world: &mut World, text: &str) -> Result {
         // A descendant has gone with its parent.
         _ = world.try_despawn(entity);
     }
-    Ok(written?)
+    written?;
+    if let Some(mut readiness) = world.get_resource_mut::<Readiness>() {
+        readiness.note_load();
+    }
+    Ok(())
 }
 
 fn with_descendants<F: QueryFilter>(world: &mut World) -> EntityHashSet {
-    let mut to_visit: Vec<_> = world.query_filtered::<Entity, F>().iter(world).collect();
+    let mut to_visit: Vec<_> = world
+        .query_filtered::<Entity, (F, OfTheGame)>()
+        .iter(world)
+        .collect();
     let mut found = EntityHashSet::default();
     while let Some(entity) = to_visit.pop() {
         if found.insert(entity) {
@@ -163,21 +184,4 @@ fn forget_picture(component: &mut dyn PartialReflect) {
         node.image = Handle::default();
         node.texture_atlas = None;
     }
-}
-
-/// Bevy would panic at a component that lacks a field and has no default.
-fn check_components(scene: &DynamicWorld, types: &TypeRegistry) -> Result<(), String> {
-    let components = scene.entities.iter().flat_map(|saved| &saved.components);
-    let partial = components
-        .chain(&scene.resources)
-        .filter(|value| value.try_as_reflect().is_none());
-    for info in partial.filter_map(|value| value.get_represented_type_info()) {
-        let id = info.type_id();
-        if types.get_type_data::<ReflectDefault>(id).is_none()
-            && types.get_type_data::<ReflectFromWorld>(id).is_none()
-        {
-            return Err(format!("a saved `{}` lacks a field", info.type_path()));
-        }
-    }
-    Ok(())
 }
