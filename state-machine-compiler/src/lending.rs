@@ -9,12 +9,7 @@ impl Model {
     /// What follows a state's `with`, unless that is just the context, which is lent anyway.
     pub fn lent(&self, holder: StateId) -> Option<&TokenStream> {
         let lent = self.tree[holder].inner.as_ref()?.context.as_ref()?;
-        let is_context = self
-            .header
-            .context
-            .iter()
-            .any(|it| it.name == lent.to_string());
-        (!is_context).then_some(lent)
+        (!self.is_context(&lent.to_string())).then_some(lent)
     }
 
     /// The name that a state's `with` begins with, and its group, if that is a group's data.
@@ -27,9 +22,12 @@ impl Model {
                 TokenTree::Ident(name) => Some(name),
                 _ => None,
             })?;
-        let is_context = self.header.context.iter().any(|it| it.name == name);
         let has_field = |&group: &StateId| self.tree[group].data.iter().any(|it| it.name == name);
         let group = self.tree.upward(holder).find(has_field)?;
-        (!is_context).then_some((name, group))
+        (!self.is_context(&name.to_string())).then_some((name, group))
+    }
+
+    fn is_context(&self, name: &str) -> bool {
+        self.header.context.iter().any(|it| it.name == name)
     }
 }

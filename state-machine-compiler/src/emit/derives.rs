@@ -108,6 +108,15 @@ fn only_nests(field: &TokenStream, own: &Ident) -> bool {
 
 /// Implements each of the named traits, for as far as the fields allow.
 pub fn where_possible(ty: &Generic, shapes: &[Shape], traits: &[&str]) -> TokenStream {
+    let fields = shapes.iter().flat_map(|shape| &shape.fields);
+    let fields: Vec<(TokenStream, bool)> = fields
+        .map(|(_, field)| {
+            (
+                ty.parameters.for_any_lifetimes(field),
+                only_nests(field, &ty.name),
+            )
+        })
+        .collect();
     let generics = ty.parameters.declared();
     let predicates = ty.parameters.predicates();
     let one = |trait_name: &&str| {
@@ -119,10 +128,10 @@ pub fn where_possible(ty: &Generic, shapes: &[Shape], traits: &[&str]) -> TokenS
             "Copy" => (quote!(::core::marker::Copy), quote!()),
             _ => (quote!(::core::cmp::Eq), quote!()),
         };
-        let fields = shapes.iter().flat_map(|shape| &shape.fields);
-        let bounded =
-            fields.filter(|(_, field)| *trait_name == "Copy" || !only_nests(field, &ty.name));
-        let types = bounded.map(|(_, field)| ty.parameters.for_any_lifetimes(field));
+        let bounded = fields
+            .iter()
+            .filter(|(_, nests)| *trait_name == "Copy" || !nests);
+        let types = bounded.map(|(field, _)| field);
         quote! {
             #[automatically_derived]
             impl #generics #path for #ty where #predicates #(#types: #path),* { #body }
