@@ -1,16 +1,16 @@
 //! A flat machine that handles every event in every state, so that no event is cheap to turn away.
 
-use benches::{Measurement, Report};
+use benches::Report;
 
-use super::body::{Body, LEAP, Lookup};
-use super::events::{Events, LOOKUP, MATCH, ORDERS, Order};
+use super::body::Input::{self, Drop, Hit, Land, Leap, Move, Stop};
+use super::body::{self, Body, LEAP};
 
 state_machine::state_machine! {
     #[derive(Copy)]
     machine Hero;
     context body: Body;
     states { Idle, Run, Jump, Fall, Hurt }
-    events { Move, Stop, Leap, Drop, Land, Hit }
+    events: Input { Move, Stop, Leap, Drop, Land, Hit }
     transitions {
         Idle + Move => Run,
         _ + Move => stay do body.sounds += 2,
@@ -32,15 +32,11 @@ state_machine::state_machine! {
     }
 }
 
-use HeroEvent::{Drop, Hit, Land, Leap, Move, Stop};
 use HeroState::{Fall, Hurt, Idle, Jump, Run};
-
-const EVENTS: [HeroEvent; 6] = [Move, Stop, Leap, Drop, Land, Hit];
-const SCRIPT: [HeroEvent; 9] = [Move, Stop, Move, Leap, Move, Drop, Land, Hit, Land];
 
 #[inline(always)]
 #[expect(clippy::inline_always, reason = "a call would slow the baseline")]
-fn by_hand(state: &mut HeroState, event: HeroEvent, body: &mut Body) {
+fn by_hand(state: &mut HeroState, event: Input, body: &mut Body) {
     let leaving = if *state == Run { 3 } else { 0 };
     match (*state, event) {
         (Idle, Move) => *state = Run,
@@ -72,26 +68,13 @@ fn by_hand(state: &mut HeroState, event: HeroEvent, body: &mut Body) {
     }
 }
 
-fn against(order: Order, step: impl Fn(&mut (HeroState, Body), HeroEvent)) -> Measurement {
-    Events::new(order, &EVENTS, &SCRIPT).compare(
-        (
-            || (Hero::from_state(Idle), Body::default()),
-            |(hero, body): &mut (Hero, Body), event| _ = hero.send(event, body),
-        ),
-        (|| (Idle, Body::default()), step),
-        |(hero, body), theirs| (*hero.state(), *body) == *theirs,
-    )
-}
-
 pub fn rows(report: &mut Report) {
-    let work = "with hooks, and every event handled";
-    report.row(work, MATCH, ORDERS, |order| {
-        against(order, |(state, body), event| by_hand(state, event, body))
-    });
-    let lookup = Lookup::of([Idle, Run, Jump, Fall, Hurt], EVENTS, by_hand);
-    report.row(work, LOOKUP, ORDERS, |order| {
-        against(order, |(state, body), event| {
-            *state = lookup.send(*state as usize, event as usize, body);
-        })
-    });
+    body::rows(
+        report,
+        "with hooks, and every event handled",
+        [Idle, Run, Jump, Fall, Hurt],
+        |state| state as usize,
+        |hero: &mut Hero, event, body| _ = hero.send(event, body),
+        by_hand,
+    );
 }

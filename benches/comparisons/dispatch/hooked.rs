@@ -1,16 +1,16 @@
 //! A flat machine with guards, actions and hooks, which ignores most events.
 
-use benches::{Measurement, Report};
+use benches::Report;
 
-use super::body::{Body, LEAP, Lookup};
-use super::events::{Events, LOOKUP, MATCH, ORDERS, Order};
+use super::body::Input::{self, Drop, Hit, Land, Leap, Move, Stop};
+use super::body::{self, Body, LEAP};
 
 state_machine::state_machine! {
     #[derive(Copy)]
     machine Hero;
     context body: Body;
     states { Idle, Run, Jump, Fall, Hurt }
-    events { Move, Stop, Leap, Drop, Land, Hit }
+    events: Input { Move, Stop, Leap, Drop, Land, Hit }
     transitions {
         Idle + Move => Run,
         Run + Stop => Idle,
@@ -27,15 +27,11 @@ state_machine::state_machine! {
     }
 }
 
-use HeroEvent::{Drop, Hit, Land, Leap, Move, Stop};
 use HeroState::{Fall, Hurt, Idle, Jump, Run};
-
-const EVENTS: [HeroEvent; 6] = [Move, Stop, Leap, Drop, Land, Hit];
-const SCRIPT: [HeroEvent; 9] = [Move, Stop, Move, Leap, Move, Drop, Land, Hit, Land];
 
 #[inline(always)]
 #[expect(clippy::inline_always, reason = "a call would slow the baseline")]
-fn by_hand(state: &mut HeroState, event: HeroEvent, body: &mut Body) {
+fn by_hand(state: &mut HeroState, event: Input, body: &mut Body) {
     let leave = |body: &mut Body| {
         if *state == Run {
             body.sounds += 3;
@@ -67,26 +63,13 @@ fn by_hand(state: &mut HeroState, event: HeroEvent, body: &mut Body) {
     };
 }
 
-fn against(order: Order, step: impl Fn(&mut (HeroState, Body), HeroEvent)) -> Measurement {
-    Events::new(order, &EVENTS, &SCRIPT).compare(
-        (
-            || (Hero::from_state(Idle), Body::default()),
-            |(hero, body): &mut (Hero, Body), event| _ = hero.send(event, body),
-        ),
-        (|| (Idle, Body::default()), step),
-        |(hero, body), theirs| (*hero.state(), *body) == *theirs,
-    )
-}
-
 pub fn rows(report: &mut Report) {
-    let work = "with guards, actions and hooks";
-    report.row(work, MATCH, ORDERS, |order| {
-        against(order, |(state, body), event| by_hand(state, event, body))
-    });
-    let lookup = Lookup::of([Idle, Run, Jump, Fall, Hurt], EVENTS, by_hand);
-    report.row(work, LOOKUP, ORDERS, |order| {
-        against(order, |(state, body), event| {
-            *state = lookup.send(*state as usize, event as usize, body);
-        })
-    });
+    body::rows(
+        report,
+        "with guards, actions and hooks",
+        [Idle, Run, Jump, Fall, Hurt],
+        |state| state as usize,
+        |hero: &mut Hero, event, body| _ = hero.send(event, body),
+        by_hand,
+    );
 }
