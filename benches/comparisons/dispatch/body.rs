@@ -34,6 +34,8 @@ const SCRIPT: [Input; 9] = [Move, Stop, Move, Leap, Move, Drop, Land, Hit, Land]
 /// Compares a machine with the `match` in `by_hand`, and with a lookup table made from that.
 ///
 /// All start in the first of `states`. `index` gives a state's position among them.
+/// `by_hand` must be a closure that is always inlined. A function passed by name is reached through
+/// a call, which slows the baseline by more than half.
 pub fn rows<M: Machine<State: Copy + PartialEq>>(
     report: &mut Report,
     work: &str,

@@ -82,13 +82,19 @@ impl<M> Crowd<M> {
         }
     }
 
-    #[inline(never)]
-    fn turn<E: Copy>(&mut self, events: &Events<E>, send: impl Fn(&mut M, E)) {
+    fn turn<E: Copy>(&mut self, events: &Events<E>, send: &impl Fn(&mut M, E)) {
         for _ in 0..PASSES {
             self.position = (self.position + events.stride) % POOL;
-            for (machine, &event) in self.machines.iter_mut().zip(&events.pool[self.position..]) {
-                send(machine, event);
-            }
+            pass(&mut self.machines, &events.pool[self.position..], send);
         }
+    }
+}
+
+/// Out of line, so that `send` has one call site. The optimiser would else unroll the passes of a
+/// turn, and then inline `send` for one side and call it for the other.
+#[inline(never)]
+fn pass<M, E: Copy>(machines: &mut [M], events: &[E], send: &impl Fn(&mut M, E)) {
+    for (machine, &event) in machines.iter_mut().zip(events) {
+        send(machine, event);
     }
 }

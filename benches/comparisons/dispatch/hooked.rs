@@ -63,6 +63,7 @@ fn by_hand(state: &mut HeroState, event: Input, body: &mut Body) {
     };
 }
 
+#[expect(clippy::redundant_closure, reason = "see `body::rows`")]
 pub fn rows(report: &mut Report) {
     body::rows(
         report,
@@ -70,6 +71,7 @@ pub fn rows(report: &mut Report) {
         [Idle, Run, Jump, Fall, Hurt],
         |state| state as usize,
         |hero: &mut Hero, event, body| _ = hero.send(event, body),
-        by_hand,
+        #[inline(always)]
+        |state, event, body| by_hand(state, event, body),
     );
 }
