@@ -1,5 +1,6 @@
 //! Sprites on an 8-frame loop at 10 frames a second, updated at 60 Hz.
 
+use std::cell::Cell;
 use std::f32::consts::TAU;
 use std::hint::black_box;
 use std::time::Duration;
@@ -30,32 +31,20 @@ pub fn rows(report: &mut Report) {
     let walk = Play::new("walk");
 
     report.row("out of step", PEER, sizes, |count| {
-        compare(
-            &scattered(count),
-            players::<false>(library, walk),
-            peers(0..8),
-        )
+        compare(&scattered(count), players(library, walk), peers(0..8))
     });
     report.row("out of step", "a hand-written countdown", sizes, |count| {
-        compare(
-            &scattered(count),
-            players::<false>(library, walk),
-            countdowns(),
-        )
+        compare(&scattered(count), players(library, walk), countdowns())
     });
     report.row("all in step", PEER, sizes, |count| {
         let together = vec![Duration::ZERO; count];
-        compare(&together, players::<false>(library, walk), peers(0..8))
+        compare(&together, players(library, walk), peers(0..8))
     });
     report.row("every event read too", PEER, sizes, |count| {
-        compare(
-            &scattered(count),
-            players::<true>(library, walk),
-            peers(0..8),
-        )
+        reading_events(count, library, walk)
     });
     report.row("going backward", PEER, sizes, |count| {
-        let backward = players::<false>(library, walk.reverse(true));
+        let backward = players(library, walk.reverse(true));
         compare(&scattered(count), backward, peers((0..8).rev()))
     });
 
@@ -70,7 +59,7 @@ pub fn rows(report: &mut Report) {
         ("with both", walk.frame_rate(5).time_scale(2)),
     ] {
         report.row(work, PEER, sizes, |count| {
-            compare(&scattered(count), players::<false>(slow, play), peers(0..8))
+            compare(&scattered(count), players(slow, play), peers(0..8))
         });
     }
 
@@ -89,6 +78,16 @@ fn compare<A, B>(
     ours: Kind<impl Fn() -> A, impl Fn(&mut A, Duration) -> usize>,
     theirs: Kind<impl Fn() -> B, impl Fn(&mut B, Duration) -> usize>,
 ) -> Measurement {
+    compare_and_check(offsets, ours, theirs, |_| {})
+}
+
+/// `check` is for the work of our side that the frame numbers do not show.
+fn compare_and_check<A, B>(
+    offsets: &[Duration],
+    ours: Kind<impl Fn() -> A, impl Fn(&mut A, Duration) -> usize>,
+    theirs: Kind<impl Fn() -> B, impl Fn(&mut B, Duration) -> usize>,
+    check: impl Fn(&Crowd<A>),
+) -> Measurement {
     let turns = if offsets.len() > FRAMES_PER_TURN {
         5
     } else {
@@ -99,6 +98,7 @@ fn compare<A, B>(
         side(offsets, theirs),
         |ours, theirs| {
             assert_eq!(ours.shown, theirs.shown);
+            check(ours);
         },
     )
 }
@@ -107,6 +107,7 @@ struct Crowd<T> {
     sprites: Vec<T>,
     /// A hash of the sum of the frame numbers in each update so far.
     shown: usize,
+    ticks: usize,
 }
 
 /// A turn is a whole number of frames long, so that every sprite moves on equally often.
@@ -122,6 +123,7 @@ fn side<T>(
     let crowd = Crowd {
         sprites: sprites.collect(),
         shown: 0,
+        ticks: 0,
     };
     let ticks = TICKS_PER_FRAME * FRAMES_PER_TURN.div_ceil(offsets.len());
     Side::new(ticks * offsets.len(), crowd, move |crowd| {
@@ -129,6 +131,7 @@ fn side<T>(
             let sum = update_all(&mut crowd.sprites, &tick);
             crowd.shown = crowd.shown.wrapping_mul(31).wrapping_add(sum);
         }
+        crowd.ticks += ticks;
     })
 }
 
@@ -138,7 +141,7 @@ fn update_all<T>(sprites: &mut [T], tick: impl Fn(&mut T, Duration) -> usize) ->
     sprites.iter_mut().map(|sprite| tick(sprite, dt)).sum()
 }
 
-fn players<const READ_EVENTS: bool>(
+fn players(
     library: &Library,
     play: Play<'_>,
 ) -> Kind<impl Fn() -> Player, impl Fn(&mut Player, Duration) -> usize> {
@@ -148,11 +151,24 @@ fn players<const READ_EVENTS: bool>(
         player
     };
     (new, |player: &mut Player, dt| {
-        let events = player.update(library, dt);
-        if READ_EVENTS {
-            events.for_each(|event| _ = black_box(event));
-        }
+        player.update(library, dt);
         player.frame().map_or(0, |frame| frame.number as usize)
+    })
+}
+
+fn reading_events(count: usize, library: &Library, play: Play<'_>) -> Measurement {
+    let (new, _) = players(library, play);
+    let events = Cell::new(0);
+    let tick = |player: &mut Player, dt| {
+        player.update(library, dt).for_each(|event| {
+            black_box(event);
+            events.set(events.get() + 1);
+        });
+        player.frame().map_or(0, |frame| frame.number as usize)
+    };
+    compare_and_check(&scattered(count), (new, tick), peers(0..8), |crowd| {
+        let frames_entered = count * crowd.ticks / TICKS_PER_FRAME;
+        assert!(events.get() >= frames_entered);
     })
 }
 
@@ -198,7 +214,7 @@ fn through_an_animator(count: usize) -> Measurement {
     let clips = clips.map(|clip| clip.frame_rate(10).repeat(Repeat::Forever));
     let animator = Animator::builder().pose(Pose::four_way("walk"));
     let animator = &black_box(animator.build(Library::from_clips(clips).unwrap()).unwrap());
-    let angle = std::cell::Cell::new(0.0_f32);
+    let angle = Cell::new(0.0_f32);
     let new = || {
         let mut look = AnimatorState::new();
         look.set_pose(animator, "walk").unwrap();
@@ -214,5 +230,9 @@ fn through_an_animator(count: usize) -> Measurement {
         look.update(animator, dt);
         look.frame().map_or(0, |frame| frame.number as usize)
     };
-    compare(&scattered(count), (new, tick), peers(0..8))
+    compare_and_check(&scattered(count), (new, tick), peers(0..8), |crowd| {
+        // There is no clip for left, so those who head that way show the one for right, mirrored.
+        let mut sideways = crowd.sprites.iter().filter(|(_, [x, _])| x.abs() > 0.9);
+        assert!(sideways.all(|(look, [x, _])| look.is_mirrored() == (*x < 0.0)));
+    })
 }

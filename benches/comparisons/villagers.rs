@@ -1,9 +1,10 @@
 //! The meadow's villagers: a state machine, a wanderer and an animator's state each.
 
 use std::hint::black_box;
+use std::ops::Range;
 
 use benches::{Measurement, Report, Side, Turns};
-use meadow_logic::{Assets, SIZE, Shared, TICK, Villager};
+use meadow_logic::{Assets, SIZE, Shared, TICK, Villager, VillagerMindId};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
@@ -20,14 +21,14 @@ pub fn rows(report: &mut Report) {
     let sizes = [10_000, 1_000_000];
     let memory = "one pass over as many bytes";
     report.row("a frame", memory, sizes, |count| {
-        against_memory(Village::new(count, as_in_the_game(count)))
+        against_memory(Village::new(count, as_in_the_game(count)), 0.0..0.01)
     });
     // Those who flee from a hero who moves aim again on every frame.
     report.row(
         "a frame, all packed round the hero",
         memory,
         sizes,
-        |count| against_memory(Village::new(count, 1.0)),
+        |count| against_memory(Village::new(count, 1.0), 0.02..1.0),
     );
     report.row("a frame on two cores", "one core", sizes, |count| {
         against_one_core(Village::new(count, as_in_the_game(count)))
@@ -40,7 +41,8 @@ fn as_in_the_game(count: usize) -> f32 {
     (count as f32 / 4.0).sqrt()
 }
 
-fn against_memory(village: Village) -> Measurement {
+/// `fleeing` is the share of the villagers that must be fleeing when they are checked.
+fn against_memory(village: Village, fleeing: Range<f64>) -> Measurement {
     let count = village.villagers.len();
     let frames = UPDATES_PER_TURN.div_ceil(count);
     let words = vec![u64::from(village.frames); size_of_val(&*village.villagers) / 8];
@@ -65,6 +67,8 @@ fn against_memory(village: Village) -> Measurement {
             assert!(replay.villagers == village.sample().villagers);
             let mut pairs = replay.villagers.iter().zip(&start.villagers);
             assert!(pairs.all(|(now, before)| now.body.legs != before.body.legs));
+            let share = village.share_fleeing();
+            assert!(fleeing.contains(&share), "{share} flee");
         },
     )
 }
@@ -112,6 +116,12 @@ impl Village {
             village.frame_in_parallel();
         }
         village
+    }
+
+    #[expect(clippy::cast_precision_loss, reason = "far below 2^52")]
+    fn share_fleeing(&self) -> f64 {
+        let flees = |villager: &&Villager| villager.mind.is_in(VillagerMindId::Flee);
+        self.villagers.iter().filter(flees).count() as f64 / self.villagers.len() as f64
     }
 
     /// One villager in a hundred.
