@@ -52,7 +52,8 @@ impl Port {
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a call would slow the baseline")]
     pub fn update(&mut self, settings: &Settings, dt: f32) {
         if let Some(rest) = &mut self.rest {
             *rest -= dt;

@@ -64,7 +64,11 @@ pub fn rows(report: &mut Report) {
                     npc.update(wander, dt);
                 }
             };
-            compare(count, (spawn(wander, count).collect(), frame), plain(count))
+            compare(
+                count,
+                (spawn(wander, count).collect(), frame),
+                unread(count),
+            )
         },
     );
 
@@ -151,6 +155,21 @@ fn port_frame(ports: &mut [Port], settings: Settings, dt: f32) -> u64 {
         npc.update(&settings, dt);
         read(sum, &npc.position)
     })
+}
+
+/// The plain loop, with nobody to read its positions.
+fn unread(count: usize) -> (Vec<Port>, impl FnMut(&mut Vec<Port>)) {
+    let settings = black_box(Settings::default());
+    (spawn_ports(count), move |ports: &mut Vec<Port>| {
+        unread_frame(ports, settings, black_box(FRAME.as_secs_f32()));
+    })
+}
+
+#[inline(never)]
+fn unread_frame(ports: &mut [Port], settings: Settings, dt: f32) {
+    for npc in ports {
+        npc.update(&settings, dt);
+    }
 }
 
 fn simd(count: usize) -> (Columns, impl FnMut(&mut Columns)) {
