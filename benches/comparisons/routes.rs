@@ -1,7 +1,9 @@
-//! Routes on a `Map`, against the `pathfinding` crate's A* over the same tiles.
+//! Routes on a `Map`, against A* over the same tiles: the `pathfinding` crate's, and one on arrays.
 //!
 //! `WANDER_MAPS` may name a folder of Moving AI `.map` and `.map.scen` files, for a row each.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::path::{Path, PathBuf};
 
 use benches::{Measurement, Report, Side, Turns};
@@ -17,13 +19,23 @@ const SIDE: u16 = 512;
 const QUERIES_PER_TURN: usize = 20;
 const TILES_PER_TURN: usize = 10;
 const BASELINE: &str = "a route from pathfinding 4";
+const BY_HAND: &str = "a hand-written A* on arrays";
+
+/// The costs of a step. Their ratio is close to the square root of 2.
+const STRAIGHT: u32 = 70;
+const DIAGONAL: u32 = 99;
 
 pub fn rows(report: &mut Report) {
     report.table("Routes", &["town", "rooms", "rubble"]);
     let kinds = ["town", "rooms", "rubble"];
     report.row("a route", BASELINE, kinds, |kind| {
         let grid = Grid::generate(kind);
-        find(&grid, &grid.random_queries())
+        find(&grid, &grid.random_queries(), |query| grid.astar(query))
+    });
+    report.row("a route", BY_HAND, kinds, |kind| {
+        let grid = Grid::generate(kind);
+        let mut search = Search::new(&grid);
+        find(&grid, &grid.random_queries(), |query| search.length(query))
     });
     report.row("building the map", BASELINE, kinds, |kind| {
         let grid = Grid::generate(kind);
@@ -56,12 +68,12 @@ pub fn rows(report: &mut Report) {
     }
 }
 
-fn find(grid: &Grid, queries: &[Query]) -> Measurement {
+fn find(grid: &Grid, queries: &[Query], baseline: impl FnMut(Query) -> f32) -> Measurement {
     let map = grid.map();
     let mut routes = Routes::new();
     Turns(30).compare(
         answering(queries, |query| route_length(&mut routes, &map, query)),
-        answering(queries, |query| grid.astar(query)),
+        answering(queries, baseline),
         |ours, theirs| assert_as_short(ours, theirs),
     )
 }
@@ -132,7 +144,7 @@ fn find_on_file(file: &Path) -> Measurement {
     // The file is sorted by length, and each turn should get some of every length.
     let mut queries: Vec<_> = queries.collect();
     rand::seq::SliceRandom::shuffle(&mut queries[..], &mut Xoshiro256PlusPlus::seed_from_u64(1));
-    find(&grid, &queries)
+    find(&grid, &queries, |query| grid.astar(query))
 }
 
 fn map_files() -> Vec<PathBuf> {
@@ -207,13 +219,15 @@ impl Grid {
 
     fn is_free(&self, [x, y]: Tile) -> bool {
         let [width, height] = self.size;
-        x < width && y < height && !self.walls[usize::from(y) * usize::from(width) + usize::from(x)]
+        x < width && y < height && !self.walls[self.index([x, y])]
     }
 
-    /// Eight ways without cutting corners, with whole costs, the exact heuristic and no allocation
-    /// for the neighbours. Gives the length in tiles.
-    #[expect(clippy::cast_precision_loss, reason = "far below 2^24")]
-    fn astar(&self, [from, to]: Query) -> f32 {
+    fn index(&self, [x, y]: Tile) -> usize {
+        usize::from(y) * usize::from(self.size[0]) + usize::from(x)
+    }
+
+    /// The tiles that one step leads to, each with its cost: eight ways, without cutting corners.
+    fn neighbours(&self, [x, y]: Tile) -> impl Iterator<Item = (Tile, u32)> {
         const STEPS: [[i16; 2]; 8] = [
             [1, 0],
             [-1, 0],
@@ -224,21 +238,110 @@ impl Grid {
             [1, -1],
             [-1, -1],
         ];
-        let neighbours = |&[x, y]: &Tile| {
-            STEPS.iter().filter_map(move |&[across, down]| {
-                let next = [x.wrapping_add_signed(across), y.wrapping_add_signed(down)];
-                if across == 0 || down == 0 {
-                    return self.is_free(next).then_some((next, 70));
+        STEPS.iter().filter_map(move |&[across, down]| {
+            let next = [x.wrapping_add_signed(across), y.wrapping_add_signed(down)];
+            if across == 0 || down == 0 {
+                return self.is_free(next).then_some((next, STRAIGHT));
+            }
+            (self.is_free(next) && self.is_free([next[0], y]) && self.is_free([x, next[1]]))
+                .then_some((next, DIAGONAL))
+        })
+    }
+
+    /// Gives the length in tiles.
+    fn astar(&self, [from, to]: Query) -> f32 {
+        let neighbours = |&at: &Tile| self.neighbours(at);
+        let (_, cost) = astar(&from, neighbours, |&at| estimate(at, to), |&at| at == to).unwrap();
+        in_tiles(cost)
+    }
+}
+
+/// The cost of the way if no wall were in it.
+fn estimate(from: Tile, to: Tile) -> u32 {
+    let [across, down] = [0, 1].map(|axis| u32::from(from[axis].abs_diff(to[axis])));
+    STRAIGHT * across.max(down) + (DIAGONAL - STRAIGHT) * across.min(down)
+}
+
+#[expect(clippy::cast_precision_loss, reason = "far below 2^24")]
+fn in_tiles(cost: u32) -> f32 {
+    cost as f32 / STRAIGHT as f32
+}
+
+/// A* as a game would write it for a grid: it hashes nothing, and keeps its memory between routes.
+struct Search<'a> {
+    grid: &'a Grid,
+    visits: Vec<Visit>,
+    /// A key's high half is the estimate of the whole cost. Its low half is the part that is still
+    /// to go, so that a tie goes to the tile nearer the goal.
+    open: BinaryHeap<Reverse<(u64, Tile)>>,
+    route: Vec<Tile>,
+    /// How many searches there have been.
+    count: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Visit {
+    /// The search that wrote this, so that none has to clear the array.
+    search: u32,
+    cost: u32,
+    came_from: Tile,
+}
+
+impl<'a> Search<'a> {
+    fn new(grid: &'a Grid) -> Self {
+        Self {
+            grid,
+            visits: vec![Visit::default(); grid.walls.len()],
+            open: BinaryHeap::new(),
+            route: Vec::new(),
+            count: 0,
+        }
+    }
+
+    /// Finds the route, and gives its length in tiles.
+    fn length(&mut self, [from, to]: Query) -> f32 {
+        let grid = self.grid;
+        self.count += 1;
+        self.open.clear();
+        self.reach(from, from, 0, to);
+        loop {
+            let Reverse((key, at)) = self.open.pop().unwrap();
+            let cost = self.visits[grid.index(at)].cost;
+            if at == to {
+                self.trace_back(from, to);
+                return in_tiles(cost);
+            }
+            // Else a cheaper way to this tile was found since, and has had its turn.
+            if key >> 32 == u64::from(cost + estimate(at, to)) {
+                for (next, step) in grid.neighbours(at) {
+                    self.reach(next, at, cost + step, to);
                 }
-                (self.is_free(next) && self.is_free([next[0], y]) && self.is_free([x, next[1]]))
-                    .then_some((next, 99))
-            })
-        };
-        let estimate = |at: &Tile| {
-            let [across, down] = [0, 1].map(|axis| u32::from(at[axis].abs_diff(to[axis])));
-            70 * across.max(down) + 29 * across.min(down)
-        };
-        let (_, cost) = astar(&from, neighbours, estimate, |&at| at == to).unwrap();
-        cost as f32 / 70.0
+            }
+        }
+    }
+
+    #[inline]
+    fn reach(&mut self, tile: Tile, came_from: Tile, cost: u32, goal: Tile) {
+        let search = self.count;
+        let visit = &mut self.visits[self.grid.index(tile)];
+        if visit.search != search || cost < visit.cost {
+            *visit = Visit {
+                search,
+                cost,
+                came_from,
+            };
+            let to_go = estimate(tile, goal);
+            let key = u64::from(cost + to_go) << 32 | u64::from(to_go);
+            self.open.push(Reverse((key, tile)));
+        }
+    }
+
+    fn trace_back(&mut self, from: Tile, mut at: Tile) {
+        self.route.clear();
+        while at != from {
+            self.route.push(at);
+            at = self.visits[self.grid.index(at)].came_from;
+        }
+        std::hint::black_box(&self.route);
     }
 }
