@@ -6,7 +6,9 @@ use std::process::{Command, Output};
 
 use benches::{Measurement, Report, Side, Turns};
 
-use crate::tables::{coupled, flat, menus, open, quest, rings, rules, sentries, wildcards};
+use crate::tables::{
+    coupled, flat, guarded, menus, open, quest, rings, rules, sentries, wildcards,
+};
 
 pub fn rows(report: &mut Report) {
     // Unlike the other rows, these are no quicker for being run once.
@@ -23,14 +25,22 @@ fn builds(report: &mut Report) {
         checks(
             Turns(11),
             Project::ours("big", &flat(200)),
-            Project::smlang(200),
+            Project::smlang(200, "="),
         )
+    });
+
+    let work = "`cargo check`, as many rules, each with a guard and an action";
+    report.single(work, "smlang 0.8", || {
+        let mut ours = Project::ours("big", &guarded(200));
+        // smlang writes such a trait itself.
+        ours.source += "pub trait Npc { fn may(&self) -> bool; fn act(&mut self); }";
+        checks(Turns(11), ours, Project::smlang(200, "[may] / act ="))
     });
 
     report.single("a clean build, 20 states", "smlang 0.8", || {
         Turns(3).compare(
             Side::new(1, Project::ours("big", &flat(20)), Project::clean_build),
-            Side::new(1, Project::smlang(20), Project::clean_build),
+            Side::new(1, Project::smlang(20, "="), Project::clean_build),
             |ours, theirs| {
                 for project in [ours, theirs] {
                     assert!(project.compiled_crates() > 1 && project.cached_crates() == 0);
@@ -139,8 +149,8 @@ impl Project {
         Self::new(name, &dependency, source)
     }
 
-    fn smlang(states: usize) -> Self {
-        let rules = rules(states, "=");
+    fn smlang(states: usize, arrow: &str) -> Self {
+        let rules = rules(states, arrow, "");
         let source = format!("smlang::statemachine! {{ transitions: {{ *{rules} }} }}");
         Self::new("peer", "smlang = '0.8'", source)
     }

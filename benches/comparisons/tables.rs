@@ -11,7 +11,9 @@ fn joined(count: usize, item: impl FnMut(usize) -> String) -> String {
 }
 
 /// Each state's first rule leads to the next state, so that all are reached.
-pub fn rules(states: usize, arrow: &str) -> String {
+///
+/// `arrow` stands between a rule's event and its target, and `action` after the target.
+pub fn rules(states: usize, arrow: &str, action: &str) -> String {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     joined(states * RULES_PER_STATE, |rule| {
         let (from, position) = (rule / RULES_PER_STATE, rule % RULES_PER_STATE);
@@ -21,18 +23,28 @@ pub fn rules(states: usize, arrow: &str) -> String {
             rng.random_range(0..states)
         };
         format!(
-            "S{from} + E{} {arrow} S{to},\n",
+            "S{from} + E{} {arrow} S{to} {action},\n",
             (from + 3 * position) % EVENTS
         )
     })
 }
 
+/// It runs no code, and so compiles to a lookup.
 pub fn flat(count: usize) -> String {
+    flat_with(count, &rules(count, "=>", ""))
+}
+
+/// The same with a guard and an action on each rule, which compiles to a `match`.
+pub fn guarded(count: usize) -> String {
+    let table = flat_with(count, &rules(count, "if npc.may() =>", "do npc.act()"));
+    format!("context npc: impl Npc; {table}")
+}
+
+fn flat_with(count: usize, rules: &str) -> String {
     let (states, events) = (
         joined(count, |state| format!("S{state},")),
         joined(EVENTS, |event| format!("E{event},")),
     );
-    let rules = rules(count, "=>");
     format!("states {{ {states} }} events {{ {events} }} transitions {{ {rules} _ + _ => ignore }}")
 }
 
