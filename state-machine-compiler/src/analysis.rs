@@ -1,6 +1,7 @@
 //! All that a tool can learn from one table.
 
 use crate::check;
+use crate::lists::Collect;
 use crate::mistake::{Level, Mistake, Place, Subject};
 use crate::outline::{self, Outline};
 use crate::plan::Plan;
@@ -60,7 +61,7 @@ impl Analysis {
     #[must_use]
     pub fn reading_errors(&self) -> Vec<Mistake> {
         let errors = self.mistakes.iter().filter(|it| it.level == Level::Error);
-        errors.cloned().collect()
+        errors.cloned().collect_vec()
     }
 
     /// Where each state is declared and each rule begins.
@@ -76,7 +77,7 @@ impl Analysis {
         let rules = model.rules.with_ids().filter(|_| !model.is_open);
         states
             .chain(rules.map(|(id, rule)| (Part::Rule(id.0), rule.head)))
-            .collect()
+            .collect_vec()
     }
 
     /// Runs every check and proof.
@@ -101,7 +102,7 @@ impl Analysis {
             }
         });
         Findings {
-            claims: claims.collect(),
+            claims: claims.collect_vec(),
             mistakes,
         }
     }

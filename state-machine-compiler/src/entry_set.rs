@@ -4,6 +4,7 @@
 //! then enters the domain's [`EntrySet`].
 
 use crate::index::StateId;
+use crate::lists::Collect;
 use crate::model::{Model, Target, Value};
 use crate::syntax::{Entry, Kind};
 use crate::tree::{ROOT, Tree};
@@ -91,10 +92,10 @@ impl EntrySet {
         let (here, below): (Vec<&Target>, Vec<&Target>) =
             targets.iter().partition(|target| target.state == state);
 
-        let mut restores: Vec<History> = here
+        let mut restores = here
             .iter()
             .filter_map(|target| History::of(target))
-            .collect();
+            .collect_vec();
         restores.dedup();
         let with_values = here.iter().find(|target| target.value.fields.is_some());
         let values = with_values.map(|target| {
@@ -106,7 +107,12 @@ impl EntrySet {
         let inside = match (tree[state].kind, below.first()) {
             (Kind::Group, Some(target)) => vec![enter(tree.child_toward(state, target.state))],
             (Kind::Group, None) => vec![enter(tree[state].children[0])],
-            _ => tree[state].children.iter().copied().map(enter).collect(),
+            _ => tree[state]
+                .children
+                .iter()
+                .copied()
+                .map(enter)
+                .collect_vec(),
         };
         Self {
             state,

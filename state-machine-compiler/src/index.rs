@@ -3,6 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, Index, IndexMut};
 
+use crate::lists::Collect;
+
 pub trait Id: Copy {
     fn new(index: usize) -> Self;
     fn index(self) -> usize;
@@ -78,7 +80,7 @@ impl<I, T> Default for IdVec<I, T> {
 
 impl<I, T> FromIterator<T> for IdVec<I, T> {
     fn from_iter<Items: IntoIterator<Item = T>>(items: Items) -> Self {
-        Self(items.into_iter().collect(), PhantomData)
+        Self(items.into_iter().collect_vec(), PhantomData)
     }
 }
 

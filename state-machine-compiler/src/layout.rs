@@ -1,11 +1,13 @@
 //! What a machine stores beside its state. It has only what its table uses.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use crate::entry_set::History;
+use crate::id_map::IdMap;
+use crate::id_set::IdSet;
 use crate::index::{EventId, IdVec, StateId, TimerId};
 use crate::limits;
+use crate::lists::Collect;
 use crate::model::{Model, Rule};
 use crate::state_set::each;
 use crate::syntax::{Entry, Kind};
@@ -20,13 +22,13 @@ pub struct StorageLayout {
     pub history_slots: Vec<(History, StateId)>,
     pub history_data: Vec<HistoryData>,
     /// The groups that have data, each with the innermost group whose history keeps it.
-    pub group_data: BTreeMap<StateId, Option<StateId>>,
+    pub group_data: IdMap<StateId, Option<StateId>>,
     /// The groups that a rule resumes, in order.
     pub paused: Vec<PausedGroup>,
     /// The states whose inner machine has a `done` rule or can be resumed, in order.
     pub stages: Vec<StateId>,
     /// The events that a rule can defer.
-    pub deferrable: BTreeSet<EventId>,
+    pub deferrable: IdSet<EventId>,
     /// How many of them can be kept.
     pub deferred: usize,
     /// How many events can wait.
@@ -74,8 +76,8 @@ impl StorageLayout {
     pub fn new(
         model: &Model,
         timers: &IdVec<TimerId, Timer>,
-        awaited: &BTreeSet<StateId>,
-        deferrable: BTreeSet<EventId>,
+        awaited: &IdSet<StateId>,
+        deferrable: IdSet<EventId>,
     ) -> Self {
         let tree = &model.tree;
         let targets = model
@@ -86,10 +88,10 @@ impl StorageLayout {
         let resumed = targets
             .clone()
             .filter(|target| target.entry == Entry::Resume);
-        let resumed: BTreeSet<StateId> = resumed.map(|target| target.state).collect();
-        let is_resumed = |state| resumed.iter().any(|&group| tree.contains(group, state));
-        let histories: BTreeSet<History> = targets.filter_map(History::of).collect();
-        let histories: Vec<History> = histories.into_iter().collect();
+        let resumed: IdSet<StateId> = resumed.map(|target| target.state).collect();
+        let is_resumed = |state| resumed.iter().any(|group| tree.contains(group, state));
+        let histories = targets.filter_map(History::of).collect_set();
+        let histories = histories.into_iter().collect_vec();
         let slots_of = |&history: &History| {
             let inner = each(tree.inside(history.owner))
                 .filter(move |&state| history.is_deep && tree[state].kind == Kind::Group);
@@ -113,18 +115,18 @@ impl StorageLayout {
         Self {
             paused: paused_groups(model, &timers, &resumed),
             timers,
-            history_slots: histories.iter().flat_map(slots_of).collect(),
+            history_slots: histories.iter().flat_map(slots_of).collect_vec(),
             history_data: history_data(tree, &histories, &resumed),
             group_data: with_data.map(|group| (group, keeper(group))).collect(),
             stages: tree
                 .holders()
-                .filter(|&it| awaited.contains(&it) || is_resumed(it))
-                .collect(),
+                .filter(|&it| awaited.contains(it) || is_resumed(it))
+                .collect_vec(),
             deferred: if deferrable.is_empty() { 0 } else { room },
             deferrable,
             queue: queue_length(
                 model,
-                awaited.iter().filter(|&&it| !tree[it].is_leaf()).count(),
+                awaited.iter().filter(|&it| !tree[it].is_leaf()).count(),
             ),
             histories,
         }
@@ -209,13 +211,9 @@ pub fn positions_in(sorted: &[StateId], states: Range<StateId>) -> Range<usize> 
     before(states.start)..before(states.end)
 }
 
-fn paused_groups(
-    model: &Model,
-    timers: &TimerSlots,
-    resumed: &BTreeSet<StateId>,
-) -> Vec<PausedGroup> {
+fn paused_groups(model: &Model, timers: &TimerSlots, resumed: &IdSet<StateId>) -> Vec<PausedGroup> {
     let mut paused: Vec<PausedGroup> = Vec::new();
-    for &group in resumed {
+    for group in resumed {
         let below = &timers.below[group];
         paused.push(PausedGroup {
             group,
@@ -227,17 +225,13 @@ fn paused_groups(
     paused
 }
 
-fn history_data(
-    tree: &Tree,
-    histories: &[History],
-    resumed: &BTreeSet<StateId>,
-) -> Vec<HistoryData> {
+fn history_data(tree: &Tree, histories: &[History], resumed: &IdSet<StateId>) -> Vec<HistoryData> {
     let mut slots: Vec<HistoryData> = Vec::new();
     for &leaf in tree.leaves.iter().filter(|&&leaf| tree[leaf].has_data()) {
         let Some(&History { owner, .. }) = histories
             .iter()
             // Only `resume` returns to an inner machine as it was.
-            .filter(|history| tree[leaf].inner.is_none() || resumed.contains(&history.owner))
+            .filter(|history| tree[leaf].inner.is_none() || resumed.contains(history.owner))
             .rfind(|history| history.remembers(tree, leaf))
         else {
             continue;

@@ -29,11 +29,14 @@ mod check;
 mod code;
 mod emit;
 mod entry_set;
+mod id_map;
+mod id_set;
 mod index;
 mod interpret;
 mod layout;
 mod lending;
 mod limits;
+mod lists;
 mod lower;
 mod mistake;
 mod model;
@@ -65,6 +68,7 @@ pub use self::mistake::{Level, Mistake, ON_LINE, Place, Subject};
 use self::plan::Plan;
 pub use self::proof::{Counterexample, Evidence, Premise, Verdict};
 pub use self::search::question::Method;
+use crate::lists::Collect;
 
 /// What `state_machine!` expands to. The first token is the path of the `state-machine` crate.
 #[must_use]
@@ -86,7 +90,7 @@ fn expand(input: TokenStream, inspects: bool) -> TokenStream {
     }
     let (plan, mut mistakes) = plan(input, syntax);
     let Some(plan) = plan else {
-        return mistakes.iter().map(emit::report).collect();
+        return mistakes.iter().map(emit::report).collect_tokens();
     };
     let verdicts = check::all(&plan, &mut mistakes);
     emit::machine(
@@ -135,7 +139,10 @@ fn plan_of_table(table: TokenStream) -> (Option<Plan>, Vec<Mistake>) {
 }
 
 fn with_runtime(table: TokenStream) -> TokenStream {
-    quote!(state_machine).into_iter().chain(table).collect()
+    quote!(state_machine)
+        .into_iter()
+        .chain(table)
+        .collect_tokens()
 }
 
 /// There is no plan if not even the machine's name can be read, or past a limit.

@@ -1,13 +1,15 @@
 //! A table whose names are resolved. It is always whole: `resolve` has mended its mistakes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, Span, TokenStream};
 
 pub use crate::code::{Code, Comparison, Condition, Guard, Operand, Query, Summand, Term};
+use crate::id_map::IdMap;
 use crate::index::{
     AssignmentId, ClaimId, EventId, HookId, IdVec, PatternId, RegionId, RuleId, StateId, VarId,
 };
+use crate::lists::Collect;
 use crate::mistake::{Level, Place, Subject};
 use crate::rust::mentions;
 use crate::syntax::{Attrs, ClaimKind, Delay, Entry, Event, Header, Moment, Var};
@@ -29,7 +31,7 @@ pub struct Model {
     /// The states that `elapsed!` asks about, in order.
     pub clocks: Vec<StateId>,
     /// What stands in a region while a rule moves a field out of its state.
-    pub fallbacks: BTreeMap<RegionId, StateId>,
+    pub fallbacks: IdMap<RegionId, StateId>,
     /// There is no `transitions` block, and the rules stand in for one that permits everything.
     pub is_open: bool,
     pub recovery: Recovery,
@@ -40,9 +42,9 @@ pub struct Model {
 pub enum Recovery {
     Needless,
     /// Names were guessed. These rules were given a guard, so that they beat no other.
-    Mended(BTreeMap<RuleId, MendedRule>),
+    Mended(IdMap<RuleId, MendedRule>),
     /// The same, and rules or declarations are missing too.
-    Partial(BTreeMap<RuleId, MendedRule>),
+    Partial(IdMap<RuleId, MendedRule>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -283,11 +285,11 @@ impl Rule {
     }
 
     pub fn causes_text(&self) -> String {
-        let texts: Vec<&str> = self
+        let texts = self
             .causes
             .iter()
             .map(|cause| cause.text.as_str())
-            .collect();
+            .collect_vec();
         texts.join(" | ")
     }
 
@@ -339,11 +341,11 @@ impl Model {
     }
 
     pub fn sources_text(&self, rule: &Rule) -> String {
-        let texts: Vec<&str> = rule
+        let texts = rule
             .sources
             .iter()
             .map(|&source| self.patterns[source].text.as_str())
-            .collect();
+            .collect_vec();
         texts.join(" | ")
     }
 

@@ -3,6 +3,7 @@
 //! States and rules have the numbers that the machine's `Chart` gives them.
 
 use crate::index::StateId;
+use crate::lists::Collect;
 use crate::model::{self, Model};
 pub use crate::syntax::{Entry, Kind};
 use crate::tree::ROOT;
@@ -85,10 +86,10 @@ impl Outline {
         });
         Self {
             name: tree[ROOT].name.clone(),
-            states: states.collect(),
+            states: states.collect_vec(),
             initial: initial(model, ROOT),
-            rules: (!model.is_open).then(|| rules.collect()),
-            vars: vars.collect(),
+            rules: (!model.is_open).then(|| rules.collect_vec()),
+            vars: vars.collect_vec(),
             allows_self_transitions: model.header.allows_self_transitions,
         }
     }
@@ -117,7 +118,7 @@ fn targets(targets: &[model::Target]) -> Vec<Target> {
             state: index(target.state),
             entry: target.entry,
         })
-        .collect()
+        .collect_vec()
 }
 
 fn rule(model: &Model, rule: &model::Rule) -> Rule {

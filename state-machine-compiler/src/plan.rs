@@ -6,11 +6,13 @@
 //! guard holds. Of those that conflict, the earliest rule is kept. Then come the `exits` of all,
 //! last domain first; their rules' bodies; their `changes`; and their `entries`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
 use crate::entry_set::{EntrySet, History};
+use crate::id_map::IdMap;
+use crate::id_set::IdSet;
 use crate::index::{
     EventId, HookId, IdVec, PatternId, RuleId, StateId, TimerId, TransitionId, TriggerId,
 };
@@ -32,16 +34,16 @@ pub struct Plan {
     /// Rules that can fire only if an earlier pattern can fail, which rustc is asked to confirm.
     pub fallthroughs: Vec<Fallthrough>,
     /// The transitions whose payload another region may take in the same round.
-    pub payload_sharers: BTreeSet<TransitionId>,
+    pub payload_sharers: IdSet<TransitionId>,
     /// For each state that `change_state` can be asked for, the routes to try in order.
-    pub routes: BTreeMap<StateId, Vec<ChangeRoute>>,
+    pub routes: IdMap<StateId, Vec<ChangeRoute>>,
     pub layout: StorageLayout,
     pub start: Rc<EntrySet>,
     pub operations: IdVec<TransitionId, Operations>,
     pub work: StateWork,
     pub restorations: BTreeMap<History, Restoration>,
     /// For each group with a `done` rule: it is done when one state of each list is active.
-    pub finals: BTreeMap<StateId, Vec<Vec<StateId>>>,
+    pub finals: IdMap<StateId, Vec<Vec<StateId>>>,
 }
 
 /// The rules, spelt out.

@@ -1,14 +1,14 @@
 //! Proves the claims of a `verify` block.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::Ident;
 
+use crate::id_set::IdSet;
 use crate::index::{ClaimId, PatternId, Slot, StateId};
 use crate::interpret::Knowledge;
 use crate::interpret::program::{Expr, Input, Mark, System, set};
 use crate::interpret::steps::Interpreter;
 use crate::limits;
+use crate::lists::Collect;
 use crate::model::Refutability;
 use crate::plan::Plan;
 use crate::questions::Question;
@@ -105,7 +105,7 @@ pub fn evidence(plan: &Plan, claim: ClaimId, premises: &[Premise]) -> Evidence {
         Premise::CanFail(pattern, _) => Some((text(pattern), true)),
         Premise::IsBinding(_) | Premise::FinishesAlone(..) => None,
     });
-    let patterns: Vec<(String, bool)> = patterns.collect();
+    let patterns = patterns.collect_vec();
     let System { used, slots, .. } = Proof::new(&searcher, claim).system;
     let mut trusted = Vec::new();
     for input in used.iter().filter_map(|&slot| slots[slot].input) {
@@ -132,7 +132,7 @@ pub fn premises(plan: &Plan, verdicts: &[Verdict]) -> Vec<Premise> {
                 own.iter()
                     .filter(|premise| !premises.contains(premise))
                     .cloned()
-                    .collect::<Vec<_>>(),
+                    .collect_vec(),
             );
         }
     }
@@ -140,10 +140,10 @@ pub fn premises(plan: &Plan, verdicts: &[Verdict]) -> Vec<Premise> {
         plan.model.patterns.iter().filter(|pattern| {
             !verdicts.is_empty() && pattern.refutability == Refutability::Binding
         });
-    let names: BTreeSet<&Ident> = binding
+    let names = binding
         .flat_map(|pattern| &pattern.parts)
         .flat_map(|part| &part.bare_names)
-        .collect();
+        .collect_set();
     premises.extend(names.into_iter().cloned().map(Premise::IsBinding));
     premises
 }
@@ -167,13 +167,16 @@ impl<'a> Proof<'a> {
             ))],
             ClaimKind::NeverAfter { later, earlier } => {
                 vec![
-                    Goal::AtRest(Expr::all([slots.is_active(*later), has_passed(earlier, 1)])),
+                    Goal::AtRest(Expr::all([
+                        slots.is_active(*later),
+                        has_passed(*earlier, 1),
+                    ])),
                     Goal::Marked(Mark::Breach(claim)),
                 ]
             }
             ClaimKind::OnlyAfter { later, earlier } => vec![Goal::Passing(Expr::all([
                 slots.is_active(*later),
-                has_passed(earlier, 0),
+                has_passed(*earlier, 0),
             ]))],
             ClaimKind::AlwaysReachable(state) => vec![Goal::Stranded {
                 wanted: slots.is_active(*state),
@@ -196,7 +199,7 @@ impl<'a> Proof<'a> {
             searcher,
             claim,
             goals,
-            unknown: unknown.collect(),
+            unknown: unknown.collect_vec(),
             system,
         }
     }
@@ -276,7 +279,7 @@ impl<'a> Proof<'a> {
                 .iter()
                 .zip(readings)
                 .filter(|(_, reading)| **reading == wanted);
-            let matches: Vec<_> = inputs.map(|(&(_, input), _)| set(input, 1)).collect();
+            let matches = inputs.map(|(&(_, input), _)| set(input, 1)).collect_vec();
             (!matches.is_empty()).then(|| system.prefixed(&|_| matches.clone()))
         };
         let narrowed = matching(&self.system, Reading::CannotFail);
@@ -335,18 +338,22 @@ impl<'a> Proof<'a> {
         let Interpreter { plan, slots, .. } = &self.searcher.interpreter;
         let tree = &plan.model.tree;
         let is_used = |slot: &Slot| self.system.used.binary_search(slot).is_ok();
-        let names =
-            |states: BTreeSet<_>| tree.names(states).into_iter().map(str::to_owned).collect();
+        let names = |states: IdSet<_>| {
+            tree.names(&states)
+                .into_iter()
+                .map(str::to_owned)
+                .collect_vec()
+        };
         let vars = plan
             .model
             .vars
             .iter()
             .zip(slots.vars.iter())
             .filter(|(_, slot)| is_used(slot));
-        let mut vars: Vec<(String, i64)> = vars
+        let mut vars = vars
             .map(|(var, _)| (var.name.to_string(), var.max - var.min + 1))
-            .collect();
-        vars.sort_by_key(|&(_, values)| -values);
+            .collect_vec();
+        vars.sort_by_cached_key(|&(_, values)| -values);
         let histories = plan
             .layout
             .history_slots

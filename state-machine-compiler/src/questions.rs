@@ -1,6 +1,6 @@
 //! What only the game knows, and a simulation has to be told.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::time::Duration;
 
 use crate::index::{IdVec, Slot, TimerId};
@@ -53,7 +53,7 @@ pub struct Questions {
 impl Questions {
     pub fn new(interpreter: &Interpreter) -> Self {
         let mut list = Vec::new();
-        let mut positions = BTreeMap::new();
+        let mut positions = HashMap::new();
         let mut add = |question: Question| {
             *positions.entry(question.text.clone()).or_insert_with(|| {
                 list.push(question);

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use crate::lists::Collect;
+
 /// The first round is where the run begins.
 #[derive(Clone, Debug)]
 pub struct Run {
@@ -77,8 +79,11 @@ impl Display for Run {
         const WIDTH: usize = 96;
         let mut column = 0;
         for (position, round) in self.rounds.iter().enumerate() {
-            let assumptions: Vec<String> =
-                round.assumptions.iter().map(ToString::to_string).collect();
+            let assumptions = round
+                .assumptions
+                .iter()
+                .map(ToString::to_string)
+                .collect_vec();
             let aside = if assumptions.is_empty() {
                 String::new()
             } else {

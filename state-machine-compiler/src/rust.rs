@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Group, Ident, Spacing, TokenStream, TokenTree};
 
+use crate::lists::Collect;
+
 pub fn is_punct(token: Option<&TokenTree>, sign: char) -> bool {
     matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == sign)
 }
@@ -44,7 +46,7 @@ pub fn ends_with_macro_name(tokens: &[TokenTree]) -> bool {
 }
 
 pub fn contents(group: &Group) -> Vec<TokenTree> {
-    group.stream().into_iter().collect()
+    group.stream().into_iter().collect_vec()
 }
 
 /// The same brackets around other tokens.
@@ -97,7 +99,7 @@ pub fn add_names(tokens: TokenStream, names: &mut BTreeSet<String>) {
 
 /// Whether a type or a bound names this generic parameter.
 pub fn mentions(tokens: &TokenStream, name: &Ident, is_lifetime: bool) -> bool {
-    let tokens: Vec<TokenTree> = tokens.clone().into_iter().collect();
+    let tokens = tokens.clone().into_iter().collect_vec();
     tokens.iter().enumerate().any(|(at, token)| match token {
         TokenTree::Group(group) => mentions(&group.stream(), name, is_lifetime),
         TokenTree::Ident(word) => {
@@ -216,7 +218,7 @@ impl Scan {
 
 /// Whether it is a path that ends in a name such as `STUN`, and nothing else.
 pub fn is_constant_path(code: &TokenStream) -> bool {
-    let tokens: Vec<TokenTree> = code.clone().into_iter().collect();
+    let tokens = code.clone().into_iter().collect_vec();
     let is_step =
         |token: &TokenTree| matches!(token, TokenTree::Ident(_)) || is_punct(Some(token), ':');
     tokens.iter().all(is_step)

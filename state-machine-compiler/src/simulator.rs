@@ -11,6 +11,7 @@ use crate::interpret::program::{Cause, Expr, Input, Mark, Signal};
 use crate::interpret::runner::Runner;
 use crate::interpret::steps::Interpreter;
 use crate::limits;
+use crate::lists::Collect;
 use crate::model::Refutability;
 use crate::outline;
 use crate::plan::{Plan, Request};
@@ -124,7 +125,7 @@ impl<'a> Simulator<'a> {
         let sendable = self.sendable();
         sendable
             .map(|(name, cause)| (name, self.fires(&cause)))
-            .collect()
+            .collect_vec()
     }
 
     fn sendable(&self) -> impl Iterator<Item = (String, Cause)> {
@@ -155,7 +156,7 @@ impl<'a> Simulator<'a> {
         let requests = self.requests();
         requests
             .map(|(name, cause)| (name.to_owned(), self.fires(cause)))
-            .collect()
+            .collect_vec()
     }
 
     #[must_use]
@@ -170,7 +171,7 @@ impl<'a> Simulator<'a> {
                     delay: timer.delay.text.clone(),
                 })
             });
-        running.collect()
+        running.collect_vec()
     }
 
     /// Starts the machine, or starts it afresh. The answers stay.
@@ -233,10 +234,10 @@ impl<'a> Simulator<'a> {
 
     fn settle(&mut self) -> Result<(), Stop> {
         let steps = self.interpreter.system.steps.iter();
-        let queued: Vec<Cause> = steps
+        let queued = steps
             .map(|step| step.cause.clone())
             .filter(|cause| matches!(cause, Cause::Queued(_) | Cause::Resent(_)))
-            .collect();
+            .collect_vec();
         let mut renewals = self.interpreter.slots.deferred.len();
         let mut rounds = 0;
         while rounds <= limits::ROUNDS_PER_STEP {
@@ -308,7 +309,7 @@ impl<'a> Simulator<'a> {
                 round: Round {
                     assumptions: values
                         .filter_map(|&answer| assumption(interpreter, answer))
-                        .collect(),
+                        .collect_vec(),
                     fired: fired_rules(interpreter, outcome.marks),
                     ..round(interpreter, cause, next, &|_| true)
                 },
@@ -355,7 +356,7 @@ impl<'a> Simulator<'a> {
         };
         let triggers = plan.table.triggers.iter().zip(plan.table.on.iter());
         let candidates = triggers.filter(|(known, _)| **known == trigger);
-        let candidates: Vec<TransitionId> = candidates.flat_map(|(_, ids)| ids).copied().collect();
+        let candidates = candidates.flat_map(|(_, ids)| ids).copied().collect_vec();
         let mut unfired = Vec::new();
         for leaf in slots.leaves(&self.configuration) {
             for &id in candidates

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::index::StateId;
+use crate::lists::Collect;
 
 /// The ranges are sorted, and neither touch nor overlap.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -93,10 +94,9 @@ impl From<Range<StateId>> for StateSet {
     }
 }
 
-impl FromIterator<Range<StateId>> for StateSet {
-    fn from_iter<I: IntoIterator<Item = Range<StateId>>>(ranges: I) -> Self {
-        let mut ranges: Vec<Range<StateId>> = ranges.into_iter().collect();
-        ranges.sort_unstable_by_key(|range| range.start.0);
+impl From<Vec<Range<StateId>>> for StateSet {
+    fn from(mut ranges: Vec<Range<StateId>>) -> Self {
+        ranges.sort_by_cached_key(|range| range.start.0);
         let mut set = Self::default();
         for range in ranges {
             set.push(range);
@@ -105,19 +105,30 @@ impl FromIterator<Range<StateId>> for StateSet {
     }
 }
 
+impl FromIterator<Range<StateId>> for StateSet {
+    fn from_iter<I: IntoIterator<Item = Range<StateId>>>(ranges: I) -> Self {
+        ranges.into_iter().collect_vec().into()
+    }
+}
+
 impl FromIterator<StateId> for StateSet {
     fn from_iter<I: IntoIterator<Item = StateId>>(states: I) -> Self {
-        states
-            .into_iter()
-            .map(|state| state..StateId(state.0 + 1))
-            .collect()
+        let mut ranges = Vec::new();
+        for state in states {
+            ranges.push(state..StateId(state.0 + 1));
+        }
+        ranges.into()
     }
 }
 
 /// The union.
 impl FromIterator<StateSet> for StateSet {
     fn from_iter<I: IntoIterator<Item = Self>>(sets: I) -> Self {
-        sets.into_iter().flat_map(|set| set.0).collect()
+        let mut ranges = Vec::new();
+        for mut set in sets {
+            ranges.append(&mut set.0);
+        }
+        ranges.into()
     }
 }
 
@@ -134,9 +145,9 @@ impl<T: Default> Segments<T> {
         for range in sets.iter().flat_map(|set| set.ranges()) {
             cuts.extend([range.start, range.end]);
         }
-        cuts.sort_unstable();
+        cuts.sort_by_cached_key(|cut| cut.0);
         cuts.dedup();
-        let values = (1..cuts.len()).map(|_| T::default()).collect();
+        let values = (1..cuts.len()).map(|_| T::default()).collect_vec();
         Self { cuts, values }
     }
 
@@ -170,7 +181,7 @@ impl<T: Default> Segments<T> {
 impl<T: Copy> Segments<Vec<T>> {
     /// For each piece, the items whose sets hold it, in their order.
     pub fn listing(items: &[(T, &StateSet)]) -> Self {
-        let mut segments = Self::cut_by(&items.iter().map(|&(_, set)| set).collect::<Vec<_>>());
+        let mut segments = Self::cut_by(&items.iter().map(|&(_, set)| set).collect_vec());
         for &(item, set) in items {
             segments.update(set, |_, list| list.push(item));
         }

@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use syn::{Attribute, Generics, Lifetime, Path, Visibility};
 
+use crate::lists::Collect;
 use crate::mistake::{Level, Place};
 
 #[derive(Debug)]
@@ -134,7 +135,7 @@ impl Fields {
                 .as_ref()
                 .map_or("..".into(), |name| format!("{name}: .."))
         };
-        let fields = self.list.iter().map(blank).collect::<Vec<_>>().join(", ");
+        let fields = self.list.iter().map(blank).collect_vec().join(", ");
         if self.are_named() {
             format!("{variant} {{ {fields} }}")
         } else {
@@ -318,7 +319,7 @@ pub struct Target {
     pub is_fallback: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Hash)]
 pub enum Entry {
     Direct,
     History,

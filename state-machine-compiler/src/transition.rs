@@ -12,7 +12,7 @@ use crate::state_set::StateSet;
 use crate::syntax::{Delay, Entry, Kind, Length};
 use crate::tree::Tree;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Trigger {
     Event(EventId),
     Always,

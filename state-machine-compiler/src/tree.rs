@@ -6,6 +6,7 @@ use proc_macro2::Ident;
 use syn::ext::IdentExt;
 
 use crate::index::{IdVec, RegionId, StateId};
+use crate::lists::Collect;
 use crate::state_set::StateSet;
 use crate::syntax::{self, Attrs, Fields, GroupField, InnerMachine, Kind, Variant};
 
@@ -118,7 +119,7 @@ impl Tree {
             .children
             .into_iter()
             .map(|child| self.add(id, child, initials));
-        self.nodes[id].children = children.collect();
+        self.nodes[id].children = children.collect_vec();
         self.nodes[id].end = StateId(self.nodes.len());
         id
     }
@@ -253,7 +254,7 @@ impl Tree {
         states
             .into_iter()
             .map(|state| self[state].name.as_str())
-            .collect()
+            .collect_vec()
     }
 }
 

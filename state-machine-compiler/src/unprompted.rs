@@ -3,11 +3,11 @@
 //! Proofs assume that an inner machine may finish. That is surely false if it needs an event for
 //! that, and the outer table gives it none. Each table knows one half, and rustc joins the two.
 
-use std::collections::BTreeSet;
-
+use crate::id_set::IdSet;
 use crate::index::{EventId, StateId};
 use crate::interpret::Knowledge;
 use crate::interpret::program::Cause;
+use crate::lists::Collect;
 use crate::model::{Rule, Target};
 use crate::plan::Plan;
 use crate::search::question::{Goal, Method};
@@ -19,7 +19,7 @@ use crate::tree::ROOT;
 /// Code that gives a state its machine, or may change it, could do anything.
 pub fn left_alone(plan: &Plan, is_taken: &dyn Fn(&Transition) -> bool) -> Vec<StateId> {
     let model = &plan.model;
-    let mut touched = BTreeSet::new();
+    let mut touched = IdSet::new();
     for transition in plan.table.transitions.iter().filter(|it| is_taken(it)) {
         let rule = &model.rules[transition.rule];
         let mut bindings =
@@ -42,7 +42,9 @@ pub fn left_alone(plan: &Plan, is_taken: &dyn Fn(&Transition) -> bool) -> Vec<St
             .filter(|it| it.value.fields.is_some())
             .map(|it: &Target| it.state),
     );
-    plan.awaited().filter(|it| !touched.contains(it)).collect()
+    plan.awaited()
+        .filter(|&it| !touched.contains(it))
+        .collect_vec()
 }
 
 /// `Some` if the machine surely needs an event or a change to reach its top-level `final` state,
@@ -53,10 +55,10 @@ pub fn needs_events_to_finish(plan: &Plan) -> Option<Vec<StateId>> {
     if finals.peek().is_none() || !plan.model.is_as_written() {
         return None;
     }
-    let finals: Vec<StateId> = finals.collect();
-    let raised: BTreeSet<EventId> = plan.model.raised_events().collect();
+    let finals = finals.collect_vec();
+    let raised: IdSet<EventId> = plan.model.raised_events().collect();
     let is_unprompted = |transition: &Transition| match &plan.table.triggers[transition.trigger] {
-        Trigger::Event(event) => raised.contains(event),
+        Trigger::Event(event) => raised.contains(*event),
         Trigger::Change(_) => false,
         Trigger::Always | Trigger::Done(_) | Trigger::Timer(_) => true,
     };

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use crate::lists::Collect;
+
 /// The position of the candidate that `name` resembles most, if any is close.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<usize> {
     let name = name.to_lowercase();
@@ -18,7 +20,10 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// Names in backticks, as a sentence lists them. A long list ends with a count.
 pub fn listed<T: Display>(names: impl IntoIterator<Item = T>, last_joint: &str) -> String {
     const SHOWN: usize = 8;
-    let mut names: Vec<String> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    let mut names: Vec<String> = names
+        .into_iter()
+        .map(|name| format!("`{name}`"))
+        .collect_vec();
     if names.len() > SHOWN {
         let more = names.split_off(SHOWN - 1).len();
         names.push(format!("{more} more"));
@@ -32,7 +37,7 @@ pub fn listed<T: Display>(names: impl IntoIterator<Item = T>, last_joint: &str) 
 
 /// `AirDash` and `NPCTalk` as `air_dash` and `npc_talk`.
 pub fn snake_case(name: &str) -> String {
-    let letters: Vec<char> = name.trim_start_matches("r#").chars().collect();
+    let letters = name.trim_start_matches("r#").chars().collect_vec();
     let mut snake = String::new();
     for (at, &letter) in letters.iter().enumerate() {
         if at > 0 && letter.is_uppercase() && letters[at - 1] != '_' {

@@ -1,8 +1,9 @@
 //! Rules that follow one another for ever, with no guard to stop them and no time passing.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
+use crate::id_set::IdSet;
 use crate::index::{RuleId, TransitionId};
 use crate::interpret::program::{Cause, Expr, Input, Mark, Phase, Step, System};
 use crate::interpret::runner::{Runner, answering};
@@ -10,6 +11,7 @@ use crate::interpret::slice::slice;
 use crate::interpret::steps::Interpreter;
 use crate::limits;
 use crate::limits::ROUNDS_PER_STEP;
+use crate::lists::Collect;
 use crate::model::{Body, Refutability};
 use crate::plan::Plan;
 use crate::run::Run;
@@ -30,7 +32,7 @@ const CONFIGURATIONS_PER_LOOP: usize = 256;
 
 #[derive(Debug)]
 pub struct Cycle {
-    pub rules: BTreeSet<RuleId>,
+    pub rules: IdSet<RuleId>,
     pub run: Run,
     /// Its variables keep changing, so it might end if the call were not cut off first.
     pub is_counting: bool,
@@ -67,11 +69,11 @@ struct Follower<'s> {
 /// The cycles that the machine falls into from these configurations while every guard says no.
 pub fn cycles(interpreter: &Interpreter, starts: &[Rc<[i64]>]) -> Vec<Cycle> {
     let Interpreter { plan, system, .. } = interpreter;
-    let mut steps: Vec<&Step> = system.steps[1..]
+    let mut steps = system.steps[1..]
         .iter()
         .filter(|step| is_spontaneous(plan, &step.cause))
-        .collect();
-    steps.sort_by_key(|step| step.cause.phase());
+        .collect_vec();
+    steps.sort_by_cached_key(|step| step.cause.phase() as usize);
     let mut follower = Follower {
         interpreter,
         runner: Runner::new(system),
@@ -91,7 +93,7 @@ pub fn cycles(interpreter: &Interpreter, starts: &[Rc<[i64]>]) -> Vec<Cycle> {
         if !is_cut_off && follower.runs_code(&cycle) && follower.can_end(&cycle) {
             continue;
         }
-        let rules: BTreeSet<RuleId> = cycle
+        let rules: IdSet<RuleId> = cycle
             .iter()
             .flat_map(|round| &round.fired)
             .map(|&id| plan.transition(id).rule)
@@ -108,7 +110,7 @@ pub fn cycles(interpreter: &Interpreter, starts: &[Rc<[i64]>]) -> Vec<Cycle> {
                 run: Run {
                     rounds: rounds
                         .map(|(cause, at)| round(interpreter, cause, at, &|_| true))
-                        .collect(),
+                        .collect_vec(),
                 },
             });
         }
@@ -181,7 +183,7 @@ impl<'s> Follower<'s> {
                             None
                         }
                     })
-                    .collect();
+                    .collect_vec();
                 let has_run = outcome.marks.contains(&Mark::QueueFull)
                     || (outcome.next.is_some()
                         && (step.cause != Cause::Always || !fired.is_empty()));
@@ -322,7 +324,7 @@ pub fn restless_configuration(searcher: &Searcher) -> Result<Option<Vec<Move>>, 
             .iter()
             .filter(|step| is_spontaneous(plan, &step.cause))
             .cloned()
-            .collect(),
+            .collect_vec(),
         ..system.clone()
     };
     let mut symbolic = Symbolic::new(&system, limits::LINT_DIAGRAM_STEPS)?;

@@ -1,9 +1,8 @@
 //! Makes sure that every state with fields is entered with values for them.
 
-use std::collections::BTreeMap;
-
 use super::facts::Facts;
 use crate::entry_set::{EntrySet, History};
+use crate::id_map::IdMap;
 use crate::index::{RuleId, StateId, TransitionId};
 use crate::mistake::{Mistakes, Subject};
 use crate::model::Recovery;
@@ -15,7 +14,7 @@ use crate::tree::ROOT;
 fn by_rule<T>(
     facts: &Facts,
     find: impl Fn(TransitionId, &EntrySet) -> Option<T>,
-) -> BTreeMap<RuleId, T> {
+) -> IdMap<RuleId, T> {
     let transitions = facts
         .plan
         .table
@@ -53,22 +52,20 @@ pub fn missing_values(facts: &Facts, mistakes: &mut Mistakes) {
     }
 
     // A rule with no event is of use if any one of its routes is.
-    let mut lacking_on_every_route: BTreeMap<TransitionId, Option<StateId>> = BTreeMap::new();
+    let mut lacking_on_every_route: IdMap<TransitionId, Option<StateId>> = IdMap::new();
     for route in plan.routes.values().flatten() {
-        let lacking = lacking_on_every_route
-            .entry(route.transition)
-            .or_insert(route.lacking);
+        let lacking = lacking_on_every_route.get_or_insert_with(route.transition, || route.lacking);
         *lacking = route.lacking.and(*lacking);
     }
     let lacking = |id, entry_set: &EntrySet| {
         let own = lacking_on_every_route
-            .get(&id)
+            .get(id)
             .copied()
             .unwrap_or_else(|| entry_set.lacking(tree, None));
         own.or_else(|| lacking_in_history(plan, entry_set))
             .filter(|_| !model.is_open)
     };
-    for (rule, state) in by_rule(facts, lacking) {
+    for (rule, &state) in &by_rule(facts, lacking) {
         let targets = model.rules[rule].targets();
         let name = &tree[state].name;
         let sample = sample(state);
@@ -129,14 +126,14 @@ pub fn history_from_inside(facts: &Facts, mistakes: &mut Mistakes) {
     let resumed = by_rule(facts, |_, entry_set| {
         entry_set.resumes.then_some(entry_set.state)
     });
-    for (&rule, &group) in &resumed {
+    for (rule, &group) in &resumed {
         let group = &tree[group].name;
         let problem = format!("this rule does not leave `{group}`, so there is no pause to resume");
         let help = format!("`resume {group}` belongs in a rule from outside `{group}`");
         let name = &facts.model.rules[rule].targets()[0].value.name;
         mistakes.add(name, problem, help).about(Subject::Rule(rule));
     }
-    for (rule, (group, leaf)) in by_rule(facts, |_, entry_set| {
+    for (rule, &(group, leaf)) in &by_rule(facts, |_, entry_set| {
         entry_set
             .restores
             .iter()
@@ -169,7 +166,7 @@ pub fn move_from_history(facts: &Facts, mistakes: &mut Mistakes) {
         let is_left = tree.inside(entry_set.state).contains(&owner);
         is_left.then_some((&moved.field, &tree[owner].name))
     };
-    for (rule, (field, group)) in by_rule(facts, keeper) {
+    for (rule, &(field, group)) in &by_rule(facts, keeper) {
         let problem =
             format!("`{field}` cannot move: this rule leaves `{group}`, whose history keeps it");
         let help = format!("clone it, or make it an `Option` and write `{field}.take()`");

@@ -1,9 +1,9 @@
 //! Events that no rule uses, and states that do not handle an event.
 
-use std::collections::BTreeSet;
-
 use super::facts::Facts;
+use crate::id_set::IdSet;
 use crate::index::{StateId, TransitionId};
+use crate::lists::Collect;
 use crate::mistake::{Mistakes, Subject};
 use crate::state_set::StateSet;
 use crate::tree::{ROOT, Tree};
@@ -39,12 +39,12 @@ pub fn unused_event(facts: &Facts, mistakes: &mut Mistakes) {
 
 pub fn deferred_borrow(facts: &Facts, mistakes: &mut Mistakes) {
     let Facts { plan, model, .. } = *facts;
-    let mut reported = BTreeSet::new();
-    for &event in plan
+    let mut reported = IdSet::new();
+    for event in plan
         .layout
         .deferrable
         .iter()
-        .filter(|&&it| model.borrows(it))
+        .filter(|&it| model.borrows(it))
     {
         let name = &model.events[event].variant.name;
         let live = plan
@@ -146,5 +146,5 @@ fn by_whole_groups(tree: &Tree, outer: StateId, leaves: &StateSet) -> Vec<StateI
             by_whole_groups(tree, child, leaves)
         }
     };
-    tree[outer].children.iter().flat_map(within).collect()
+    tree[outer].children.iter().flat_map(within).collect_vec()
 }

@@ -3,11 +3,11 @@
 //! A rule that is reported as broken will be mended. So here it counts as going where it says, and
 //! as a way out of wherever it applies.
 
-use std::collections::BTreeSet;
-
 use super::marking::{Marking, needs_a_way_out};
 use super::reachability::Reachability;
+use crate::id_set::IdSet;
 use crate::index::{EventId, RuleId, StateId};
+use crate::lists::Collect;
 use crate::lower::candidates::Shadowed;
 use crate::mistake::Subject;
 use crate::model::{CauseKind, Effect, MendedRule, Recovery, Refutability};
@@ -34,23 +34,28 @@ impl<'a> FollowOn<'a> {
             reached: Marking::new(plan, reachability.is_reached.clone()),
             dead_ends: Vec::new(),
         };
-        let reported: BTreeSet<RuleId> = shadowed
+        let reported: IdSet<RuleId> = shadowed
             .iter()
             .map(|it| it.rule)
-            .chain(reachability.always_preempted.keys().copied())
+            .chain(reachability.always_preempted.keys())
             .collect();
-        let never_raised: BTreeSet<EventId> = model
+        let never_raised: IdSet<EventId> = model
             .events
             .ids()
             .filter(|&event| this.is_never_raised(event))
             .collect();
         let is_broken = |transition: &&Transition| {
-            let is_unheard = matches!(plan.table.triggers[transition.trigger], Trigger::Event(event) if never_raised.contains(&event));
-            reported.contains(&transition.rule)
+            let is_unheard = matches!(plan.table.triggers[transition.trigger], Trigger::Event(event) if never_raised.contains(event));
+            reported.contains(transition.rule)
                 || this.mending(transition.rule).is_some()
                 || is_unheard
         };
-        let broken: Vec<&Transition> = plan.table.transitions.iter().filter(is_broken).collect();
+        let broken = plan
+            .table
+            .transitions
+            .iter()
+            .filter(is_broken)
+            .collect_vec();
         let is_lost = |transition: &Transition| {
             this.mending(transition.rule)
                 .is_some_and(|rule| rule.lost_its_target)
@@ -94,7 +99,7 @@ impl<'a> FollowOn<'a> {
         for state in tree.states().rev().filter(|_| !model.is_open) {
             let has_no_rule =
                 !reachability.leavable.contains(state) && !left_anyway.contains(state);
-            let is_stuck = has_no_rule || (trusts_runs && reachability.never_left.contains(&state));
+            let is_stuck = has_no_rule || (trusts_runs && reachability.never_left.contains(state));
             let is_explained = this
                 .dead_ends
                 .last()
@@ -136,7 +141,7 @@ impl<'a> FollowOn<'a> {
     pub fn mending(&self, rule: RuleId) -> Option<MendedRule> {
         match &self.plan.model.recovery {
             Recovery::Needless => None,
-            Recovery::Mended(rules) | Recovery::Partial(rules) => rules.get(&rule).copied(),
+            Recovery::Mended(rules) | Recovery::Partial(rules) => rules.get(rule).copied(),
         }
     }
 

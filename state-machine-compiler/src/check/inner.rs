@@ -1,8 +1,7 @@
 //! States that hold a machine, and the rules that `forward` to it.
 
-use std::collections::BTreeMap;
-
 use super::facts::Facts;
+use crate::id_map::IdMap;
 use crate::index::{RuleId, TransitionId};
 use crate::mistake::{Mistakes, ON_LINE, Subject};
 use crate::model::{Cause, CauseKind, Refutability};
@@ -64,7 +63,7 @@ pub fn preempted_defer(facts: &Facts, mistakes: &mut Mistakes) {
                 .is_conditional(transition)
             && !plan.presumed.live[id].is_empty()
     };
-    let mut found: BTreeMap<RuleId, TransitionId> = BTreeMap::new();
+    let mut found: IdMap<RuleId, TransitionId> = IdMap::new();
     for ids in plan.table.on.iter().filter(|_| tree.has_regions()) {
         for &forward in ids.iter().filter(forwards_all) {
             let holder = plan.transition(forward).from;
@@ -73,11 +72,11 @@ pub fn preempted_defer(facts: &Facts, mistakes: &mut Mistakes) {
                 .map(|&id| plan.transition(id))
                 .filter(|it| it.defers());
             for defer in defers.filter(|it| tree.are_orthogonal(it.from, holder)) {
-                found.entry(defer.rule).or_insert(forward);
+                found.get_or_insert_with(defer.rule, || forward);
             }
         }
     }
-    for (id, forward) in found {
+    for (id, &forward) in &found {
         let forward = plan.transition(forward);
         let holder = &tree[forward.from].name;
         let problem = format!(

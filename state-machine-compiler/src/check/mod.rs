@@ -16,6 +16,7 @@ mod warnings;
 
 use self::facts::Facts;
 use crate::interpret::Knowledge;
+use crate::lists::Collect;
 use crate::mistake::{Level, Mistake, Mistakes, Subject};
 use crate::model::{Model, Recovery};
 use crate::plan::Plan;
@@ -249,7 +250,7 @@ fn lint_level(facts: &Facts, mistakes: &mut Mistakes) {
                     "the lints are {}",
                     lints()
                         .map(|lint| format!("`{}`", lint.name))
-                        .collect::<Vec<_>>()
+                        .collect_vec()
                         .join(", ")
                 ),
             ),

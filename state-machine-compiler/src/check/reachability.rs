@@ -5,10 +5,12 @@
 //! looks for a witness of each thing. It usually has them all long before it has seen every
 //! configuration. Decision diagrams settle whatever a long walk leaves in doubt.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 
 use super::cycles::{Cycle, cycles, restless_configuration};
 use super::marking::{Marking, leavable, needs_a_way_out};
+use crate::id_map::IdMap;
+use crate::id_set::IdSet;
 use crate::index::{IdVec, RuleId, StateId, TransitionId};
 use crate::interpret::Knowledge;
 use crate::interpret::program::{Expr, Mark, Phase};
@@ -16,6 +18,7 @@ use crate::interpret::runner::{Outcome, Runner};
 use crate::interpret::slice::slice;
 use crate::interpret::steps::Interpreter;
 use crate::limits::{self, Listing};
+use crate::lists::Collect;
 use crate::mistake::Subject;
 use crate::model::Condition;
 use crate::plan::Plan;
@@ -42,9 +45,9 @@ pub struct Reachability {
     /// The states that have a rule that looks like a way out.
     pub leavable: StateSet,
     /// Those of them that no run leaves.
-    pub never_left: BTreeSet<StateId>,
+    pub never_left: IdSet<StateId>,
     /// The rules that lose every conflict that they are in, each with rules that beat it.
-    pub always_preempted: BTreeMap<RuleId, BTreeSet<RuleId>>,
+    pub always_preempted: IdMap<RuleId, IdSet<RuleId>>,
     pub cycles: Vec<Cycle>,
     /// Whether the search found something that the first answer had let through.
     pub has_findings: bool,
@@ -53,12 +56,12 @@ pub struct Reachability {
 /// What no run has shown yet.
 #[derive(Debug)]
 struct Doubts {
-    unseen: BTreeSet<StateId>,
-    unleft: BTreeSet<StateId>,
+    unseen: IdSet<StateId>,
+    unleft: IdSet<StateId>,
     has_fired: IdVec<TransitionId, bool>,
-    fired_rules: BTreeSet<RuleId>,
+    fired_rules: IdSet<RuleId>,
     /// The rules that have lost a conflict and never fired.
-    preempted: BTreeMap<RuleId, BTreeSet<RuleId>>,
+    preempted: IdMap<RuleId, IdSet<RuleId>>,
 }
 
 impl Reachability {
@@ -70,8 +73,8 @@ impl Reachability {
         let mut found = Self {
             is_reached: marking.is_marked,
             leavable: leavable(plan),
-            never_left: BTreeSet::new(),
-            always_preempted: BTreeMap::new(),
+            never_left: IdSet::new(),
+            always_preempted: IdMap::new(),
             cycles: Vec::new(),
             has_findings: false,
         };
@@ -107,8 +110,8 @@ impl Reachability {
             unleft: reached.clone().filter(must_be_left).collect(),
             unseen: reached.collect(),
             has_fired: plan.table.transitions.map(|_| false),
-            fired_rules: BTreeSet::new(),
-            preempted: BTreeMap::new(),
+            fired_rules: IdSet::new(),
+            preempted: IdMap::new(),
         };
         let interpreter = Interpreter::new(plan, knowledge, usize::MAX);
         let limit = if knowledge == Knowledge::Blind {
@@ -148,13 +151,13 @@ impl Reachability {
         // A search that gave up is no reason to skip the blind one, which may still see the whole chart.
         self.has_findings = !self.cycles.is_empty() || !doubts.is_empty();
         if is_whole {
-            self.never_left = &doubts.unleft - &doubts.unseen;
+            self.never_left = doubts.unleft.without(&doubts.unseen);
             doubts
                 .unseen
                 .iter()
-                .for_each(|&state| self.is_reached[state] = false);
+                .for_each(|state| self.is_reached[state] = false);
             self.always_preempted = doubts.preempted;
-            self.always_preempted.retain(|&rule, _| {
+            self.always_preempted.retain(|rule, _| {
                 !model.is_open && !model.allows("shadowed_rule", Subject::Rule(rule))
             });
         }
@@ -197,10 +200,10 @@ impl Doubts {
                 .leaves(&here)
                 .flat_map(|leaf| tree.upward(leaf))
                 .filter(|_| !self.is_empty())
-                .collect::<Vec<_>>()
+                .collect_vec()
             {
-                self.unseen.remove(&state);
-                watched.extend(self.unleft.get(&state).copied());
+                self.unseen.remove(state);
+                watched.extend(Some(state).filter(|&it| self.unleft.contains(it)));
             }
             runner.load(&here);
             let phases = if id == 0 {
@@ -221,8 +224,8 @@ impl Doubts {
                         let to = met.id(next);
                         waiting.extend((to == known).then_some(to));
                         novel.extend(is_novel.then_some(to));
-                        watched.retain(|state| {
-                            slots.holds(next, *state) || !self.unleft.remove(state)
+                        watched.retain(|&state| {
+                            slots.holds(next, state) || !self.unleft.remove(state)
                         });
                         steps += 1;
                     }
@@ -253,10 +256,10 @@ impl Doubts {
                     self.has_fired[id] = true;
                     is_novel = true;
                     self.fired_rules.insert(plan.transition(id).rule);
-                    self.preempted.remove(&plan.transition(id).rule);
+                    self.preempted.remove(plan.transition(id).rule);
                 }
                 Mark::Preempted(loser)
-                    if !self.fired_rules.contains(&plan.transition(loser).rule) =>
+                    if !self.fired_rules.contains(plan.transition(loser).rule) =>
                 {
                     let loser = plan.transition(loser);
                     let fired = outcome.marks.iter().filter_map(|mark| {
@@ -271,8 +274,7 @@ impl Doubts {
                         .find(|winner| winner.conflicts_with(loser, &plan.model.tree))
                         .or(fired.clone().next());
                     self.preempted
-                        .entry(loser.rule)
-                        .or_default()
+                        .get_or_insert_with(loser.rule, IdSet::new)
                         .extend(winner.map(|winner| winner.rule));
                 }
                 _ => {}
@@ -288,42 +290,41 @@ impl Doubts {
             slots,
             system,
         } = &searcher.interpreter;
-        let states: BTreeMap<StateId, Expr> = self
+        let states: IdMap<StateId, Expr> = self
             .unseen
-            .union(&self.unleft)
-            .map(|&state| (state, slots.is_active(state)))
+            .iter()
+            .chain(&self.unleft)
+            .map(|state| (state, slots.is_active(state)))
             .collect();
-        let is_asked = |mark: &Mark| matches!(mark, Mark::Fired(id) if self.preempted.contains_key(&plan.transition(*id).rule));
-        let system = slice(system, &states.values().collect::<Vec<_>>(), &is_asked);
+        let is_asked = |mark: &Mark| matches!(mark, Mark::Fired(id) if self.preempted.contains_key(plan.transition(*id).rule));
+        let system = slice(system, &states.values().collect_vec(), &is_asked);
         let mut symbolic = Symbolic::new(&system, limits::LINT_DIAGRAM_STEPS)?;
         let steps = symbolic.steps(&system);
         let reachable = symbolic.reachable(&steps);
         let fills_queue =
             searcher.has_short_queue() && symbolic.is_marked(&steps, reachable, &Mark::QueueFull);
-        let seen: BTreeSet<StateId> = self
+        let seen: IdSet<StateId> = self
             .unseen
             .iter()
-            .copied()
-            .filter(|state| symbolic.is_anywhere(reachable, &states[state]))
+            .filter(|&state| symbolic.is_anywhere(reachable, &states[state]))
             .collect();
-        let left: BTreeSet<StateId> = self
+        let left: IdSet<StateId> = self
             .unleft
             .iter()
-            .copied()
-            .filter(|state| symbolic.can_end(&steps, reachable, &states[state]))
+            .filter(|&state| symbolic.can_end(&steps, reachable, &states[state]))
             .collect();
         let losers = plan
             .table
             .transitions
             .with_ids()
-            .filter(|(_, transition)| self.preempted.contains_key(&transition.rule));
-        let fired: BTreeSet<RuleId> = losers
+            .filter(|(_, transition)| self.preempted.contains_key(transition.rule));
+        let fired: IdSet<RuleId> = losers
             .filter(|&(id, _)| symbolic.is_marked(&steps, reachable, &Mark::Fired(id)))
             .map(|(_, it)| it.rule)
             .collect();
         symbolic.within_budget(())?;
-        self.unseen = &self.unseen - &seen;
-        self.unleft = &self.unleft - &left;
+        self.unseen = self.unseen.without(&seen);
+        self.unleft = self.unleft.without(&left);
         self.preempted.retain(|rule, _| !fired.contains(rule));
         if fills_queue && !self.is_empty() {
             Err(Limit::Queue)

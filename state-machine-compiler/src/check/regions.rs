@@ -1,10 +1,10 @@
 //! Rules that do more, or less, in the other regions than they seem to.
 
-use std::collections::BTreeMap;
-
 use super::facts::Facts;
 use crate::entry_set::EntrySet;
+use crate::id_map::IdMap;
 use crate::index::{RuleId, StateId, TransitionId};
+use crate::lists::Collect;
 use crate::mistake::{Mistakes, ON_LINE, Subject};
 use crate::model::{Effect, Model, Rule, Target};
 use crate::syntax::{Kind, QueryKind};
@@ -16,7 +16,7 @@ pub fn resets_region(facts: &Facts, mistakes: &mut Mistakes) {
     let Facts {
         plan, model, tree, ..
     } = *facts;
-    let mut found: BTreeMap<RuleId, (&Transition, Vec<StateId>)> = BTreeMap::new();
+    let mut found: IdMap<RuleId, (&Transition, Vec<StateId>)> = IdMap::new();
     for (id, transition) in plan
         .table
         .transitions
@@ -61,16 +61,16 @@ pub fn resets_region(facts: &Facts, mistakes: &mut Mistakes) {
             .filter(stays_inside)
             .flat_map(|part| &part.inside)
             .filter(is_reset);
-        let reset: Vec<StateId> = reset.map(|region| region.state).collect();
+        let reset = reset.map(|region| region.state).collect_vec();
         if !reset.is_empty() && !plan.presumed.live[id].is_empty() {
-            found.entry(transition.rule).or_insert((transition, reset));
+            found.get_or_insert_with(transition.rule, || (transition, reset));
         }
     }
-    for (id, (transition, reset)) in found {
+    for (id, (transition, reset)) in &found {
         let rule = &model.rules[id];
         let problem = format!(
             "this rule also restarts {}, which it does not name",
-            listed(tree.names(reset), "and")
+            listed(tree.names(reset.iter().copied()), "and")
         );
         let narrower = narrower(model, rule, transition.from);
         mistakes
@@ -124,7 +124,7 @@ pub fn ignored_in_one_region(facts: &Facts, mistakes: &mut Mistakes) {
     let Facts {
         plan, model, tree, ..
     } = *facts;
-    let mut found: BTreeMap<RuleId, (StateId, RuleId)> = BTreeMap::new();
+    let mut found: IdMap<RuleId, (StateId, RuleId)> = IdMap::new();
     for ids in plan.table.on.iter().filter(|_| tree.has_regions()) {
         for (position, &id) in ids.iter().enumerate() {
             let ignoring = plan.transition(id);
@@ -140,13 +140,13 @@ pub fn ignored_in_one_region(facts: &Facts, mistakes: &mut Mistakes) {
                     && !asks_about(facts, rule, ignoring.from)
             };
             if let Some(&later) = ids[position + 1..].iter().find(still_fires) {
-                found
-                    .entry(ignoring.rule)
-                    .or_insert((ignoring.from, plan.transition(later).rule));
+                found.get_or_insert_with(ignoring.rule, || {
+                    (ignoring.from, plan.transition(later).rule)
+                });
             }
         }
     }
-    for (id, (state, later)) in found {
+    for (id, &(state, later)) in &found {
         let name = &tree[state].name;
         let problem = format!(
             "only the region of `{name}` ignores this: another region still fires `{}`{ON_LINE}",

@@ -1,8 +1,7 @@
 //! Rules that can never fire, and rules that never stop.
 
-use std::collections::BTreeSet;
-
 use super::facts::Facts;
+use crate::id_set::IdSet;
 use crate::index::RuleId;
 use crate::limits::ROUNDS_PER_STEP;
 use crate::lower::candidates::Shadowed;
@@ -22,11 +21,11 @@ pub fn shadowed_rule(facts: &Facts, mistakes: &mut Mistakes) {
         .filter(|it| facts.follow_on.mending(it.rule).is_none())
     {
         let rule = &model.rules[*id];
-        let winners: BTreeSet<RuleId> = winners
+        let winners: IdSet<RuleId> = winners
             .iter()
-            .map(|&winner| facts.plan.transition(winner).rule)
+            .map(|winner| facts.plan.transition(winner).rule)
             .collect();
-        let first = winners.first().copied().unwrap_or(*id);
+        let first = winners.first().unwrap_or(*id);
         let cause = match winners.len() {
             1 if first == *id => "an earlier alternative covers it".to_owned(),
             1 => format!("{} always wins", quoted(first)),
@@ -55,8 +54,8 @@ pub fn shadowed_rule(facts: &Facts, mistakes: &mut Mistakes) {
             .about(Subject::Rule(*id));
     }
     // The shadowing that only regions cause: a rule that is picked, but always loses the conflict.
-    for (&id, winners) in &facts.reachability.always_preempted {
-        let first = winners.first().copied().unwrap_or(id);
+    for (id, winners) in &facts.reachability.always_preempted {
+        let first = winners.first().unwrap_or(id);
         let such_as = if winners.len() > 1 {
             "an earlier rule such as "
         } else {
@@ -76,7 +75,7 @@ pub fn shadowed_rule(facts: &Facts, mistakes: &mut Mistakes) {
 
 pub fn endless_cycle(facts: &Facts, mistakes: &mut Mistakes) {
     for cycle in &facts.reachability.cycles {
-        let Some(&first) = cycle.rules.first() else {
+        let Some(first) = cycle.rules.first() else {
             continue;
         };
         let (problem, help) = if cycle.is_counting {
@@ -96,6 +95,6 @@ pub fn endless_cycle(facts: &Facts, mistakes: &mut Mistakes) {
         mistake
             .shown_by(cycle.run.clone())
             .subjects
-            .extend(cycle.rules.iter().copied().map(Subject::Rule));
+            .extend(cycle.rules.iter().map(Subject::Rule));
     }
 }

@@ -2,6 +2,7 @@
 
 use super::facts::Facts;
 use crate::index::StateId;
+use crate::lists::Collect;
 use crate::mistake::{Mistakes, Subject};
 use crate::words::listed;
 
@@ -11,10 +12,10 @@ pub fn unreachable_state(facts: &Facts, mistakes: &mut Mistakes) {
     // An island may lead to one that is declared before it, and then that one needs no error of its
     // own. So the islands are first found from the top, and then taken from the bottom.
     let mut seen = facts.follow_on.reached.clone();
-    let starts: Vec<StateId> = tree
+    let starts = tree
         .states()
         .filter(|&state| !seen.is_marked[state] && !seen.mark_reachable(state).is_empty())
-        .collect();
+        .collect_vec();
     let mut covered = facts.follow_on.reached.clone();
     let mut islands = Vec::new();
     for &start in starts.iter().rev() {
@@ -24,7 +25,7 @@ pub fn unreachable_state(facts: &Facts, mistakes: &mut Mistakes) {
     }
 
     for (start, mut members) in islands.into_iter().rev() {
-        members.sort_unstable();
+        members.sort_by_cached_key(|state| state.0);
         // A group that is never entered speaks for its contents.
         let is_outermost = |state: &StateId| members.binary_search(&tree[*state].parent).is_err();
         let start = tree.upward(start).find(is_outermost).unwrap_or(start);
@@ -80,7 +81,7 @@ pub fn dead_end(facts: &Facts, mistakes: &mut Mistakes) {
             )
         } else if tree[state].is_leaf() {
             format!("add a rule from `{name}`, or declare it `final {name}`")
-        } else if tree.can_finish(state) && !facts.plan.finals.contains_key(&state) {
+        } else if tree.can_finish(state) && !facts.plan.finals.contains_key(state) {
             format!("add a rule such as `{name} + done => ..`")
         } else {
             format!("add a rule out of `{name}`, or put `#[allow(state_machine::dead_end)]` on it")

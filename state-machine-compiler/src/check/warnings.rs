@@ -1,12 +1,15 @@
 //! Timers that strand a state, actions that are skipped, and variables that are clamped.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::facts::Facts;
 use super::marking::needs_a_way_out;
+use crate::id_map::IdMap;
+use crate::id_set::IdSet;
 use crate::index::{AssignmentId, RuleId, StateId, TimerId, TransitionId};
 use crate::interpret::Knowledge;
 use crate::interpret::program::{Expr, Mark};
+use crate::lists::Collect;
 use crate::mistake::{Mistakes, Subject};
 use crate::model::{Refutability, Term};
 use crate::plan::Plan;
@@ -21,7 +24,7 @@ fn pause(plan: &Plan, timer: TimerId, transition: TransitionId) -> Option<StateI
 }
 
 /// The states whose only ways out are timers that may be told "no", or come back spent.
-fn left_only_by_doubtful_timers(facts: &Facts) -> BTreeMap<StateId, Vec<(TimerId, TransitionId)>> {
+fn left_only_by_doubtful_timers(facts: &Facts) -> IdMap<StateId, Vec<(TimerId, TransitionId)>> {
     let Facts {
         plan, model, tree, ..
     } = *facts;
@@ -34,17 +37,15 @@ fn left_only_by_doubtful_timers(facts: &Facts) -> BTreeMap<StateId, Vec<(TimerId
                 .as_ref()
                 .is_some_and(|it| it.condition.is_worked_out())
         };
-        let rules: BTreeSet<RuleId> = ids.iter().map(|&id| plan.transition(id).rule).collect();
+        let rules: IdSet<RuleId> = ids.iter().map(|&id| plan.transition(id).rule).collect();
         // A `try` that fails spends the timer, whatever rules come after it.
-        rules
-            .iter()
-            .any(|&rule| model.rules[rule].attempt.is_some())
+        rules.iter().any(|rule| model.rules[rule].attempt.is_some())
             || (ids
                 .iter()
                 .all(|&id| trust.is_conditional(plan.transition(id)))
                 && (rules.len() == 1 || ids.iter().all(is_worked_out)))
     };
-    let mut doubtful: BTreeMap<StateId, Vec<(TimerId, TransitionId)>> = BTreeMap::new();
+    let mut doubtful: IdMap<StateId, Vec<(TimerId, TransitionId)>> = IdMap::new();
     let mut sure_exits = Vec::new();
     for (trigger, ids) in plan
         .table
@@ -64,7 +65,9 @@ fn left_only_by_doubtful_timers(facts: &Facts) -> BTreeMap<StateId, Vec<(TimerId
         for &id in ids {
             let mut exited = plan.transition(id).may_exit(&plan.presumed.live[id], tree);
             if let Some((timer, state)) = own_timer.filter(|&(_, state)| exited.contains(state)) {
-                doubtful.entry(state).or_default().push((timer, id));
+                doubtful
+                    .get_or_insert_with(state, Vec::new)
+                    .push((timer, id));
                 exited = exited.without(&[state].into_iter().collect());
             }
             sure_exits.push(exited);
@@ -74,13 +77,13 @@ fn left_only_by_doubtful_timers(facts: &Facts) -> BTreeMap<StateId, Vec<(TimerId
     // Several patterns without a guard are taken to cover each other too, whatever their delays.
     let are_cases = |timers: &[(TimerId, TransitionId)]| {
         let transitions = timers.iter().map(|&(_, id)| plan.transition(id));
-        let sources: BTreeSet<_> = transitions
+        let sources: IdSet<_> = transitions
             .filter(|it| !it.has_guard)
             .map(|it| it.source)
             .collect();
         sources.len() > 1
     };
-    doubtful.retain(|&state, timers| {
+    doubtful.retain(|state, timers| {
         !sure_exits.contains(state) && needs_a_way_out(tree, state) && !are_cases(timers)
     });
     doubtful
@@ -89,7 +92,7 @@ fn left_only_by_doubtful_timers(facts: &Facts) -> BTreeMap<StateId, Vec<(TimerId
 pub fn spent_timer(facts: &Facts, mistakes: &mut Mistakes) {
     let Facts { plan, model, .. } = *facts;
     let mut searcher = None;
-    for (state, timers) in left_only_by_doubtful_timers(facts) {
+    for (state, timers) in &left_only_by_doubtful_timers(facts) {
         let needs_other_cure = |&(timer, id): &(TimerId, TransitionId)| {
             model.rules[plan.transition(id).rule].attempt.is_some()
                 || pause(plan, timer, id).is_some()
@@ -177,7 +180,7 @@ pub fn skipped_action(facts: &Facts, mistakes: &mut Mistakes) {
     let Facts {
         plan, model, tree, ..
     } = *facts;
-    let mut reported = BTreeSet::new();
+    let mut reported = IdSet::new();
     let mut searcher = None;
     for (id, transition) in plan
         .table
@@ -268,12 +271,12 @@ pub fn var_out_of_range(facts: &Facts, mistakes: &mut Mistakes) {
     };
     let mut searcher = None;
     for (id, var) in model.vars.with_ids() {
-        let mut sets: Vec<AssignmentId> = model
+        let mut sets = model
             .assignments
             .ids()
             .filter(|&set| model.assignments[set].var == id)
             .filter(is_watched)
-            .collect();
+            .collect_vec();
         while !sets.is_empty() {
             let searcher = searcher.get_or_insert_with(|| {
                 Searcher::new(facts.plan, Knowledge::WorkedOut, Method::Fitting)
@@ -281,7 +284,7 @@ pub fn var_out_of_range(facts: &Facts, mistakes: &mut Mistakes) {
             let Ok(Some((position, run))) = searcher.find(|_| {
                 sets.iter()
                     .map(|&set| Goal::Marked(Mark::Clamped(set)))
-                    .collect()
+                    .collect_vec()
             }) else {
                 break;
             };

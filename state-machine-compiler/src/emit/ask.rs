@@ -2,7 +2,7 @@
 //!
 //! So most guards stand in the generated code twice, and the rules' other code only once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::quote;
@@ -12,7 +12,9 @@ use super::emitter::Emitter;
 use super::guards::matching;
 use super::names::{Names, number};
 use super::scope::is_among;
+use crate::id_set::IdSet;
 use crate::index::TransitionId;
+use crate::lists::Collect;
 use crate::model::Refutability;
 use crate::packing;
 use crate::plan::Request;
@@ -31,7 +33,7 @@ fn without_ref_mut(pattern: TokenStream) -> TokenStream {
             _ => out.push(token),
         }
     }
-    out.into_iter().collect()
+    out.into_iter().collect_tokens()
 }
 
 impl<'a> Emitter<'a> {
@@ -46,7 +48,7 @@ impl<'a> Emitter<'a> {
             let ids = if self.inspects {
                 plan.table.on[trigger].clone()
             } else {
-                plan.tried(trigger).collect()
+                plan.tried(trigger).collect_vec()
             };
             ids.into_iter().map(move |id| (trigger.0, id))
         });
@@ -58,7 +60,7 @@ impl<'a> Emitter<'a> {
         });
 
         let mut rows = Vec::new();
-        let mut asked = BTreeSet::new();
+        let mut asked = IdSet::new();
         for (question, id) in by_trigger.chain(by_request) {
             let transition = plan.transition(id);
             let rule = 2 * transition.rule.0 + usize::from(!transition.ignores());
@@ -72,7 +74,7 @@ impl<'a> Emitter<'a> {
         let mut conditional: BTreeMap<_, Vec<TransitionId>> = BTreeMap::new();
         for (id, transition) in plan.table.transitions.with_ids() {
             let is_live = !plan.dispatch.live[id].is_empty();
-            if asked.contains(&id) || (is_live && self.has_impl_in_guard(transition)) {
+            if asked.contains(id) || (is_live && self.has_impl_in_guard(transition)) {
                 let same_test = (transition.rule, transition.source, transition.cause);
                 conditional.entry(same_test).or_default().push(id);
             }

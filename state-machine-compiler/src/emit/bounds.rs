@@ -5,6 +5,7 @@ use quote::{ToTokens, quote};
 use syn::Lifetime;
 
 use crate::index::StateId;
+use crate::lists::Collect;
 use crate::model::Model;
 use crate::rust::{is_punct, is_word, mentions, regrouped};
 
@@ -44,7 +45,7 @@ pub fn holding(model: &Model) -> Vec<TokenStream> {
             quote!(#ty: #runtime::Machine)
         }
     });
-    bounds.collect()
+    bounds.collect_vec()
 }
 
 /// What lets it run them, unless the user has said that, or only rustc knows what `with` lends.
@@ -61,7 +62,7 @@ pub fn driving(model: &Model, context_type: &TokenStream) -> Vec<TokenStream> {
         let context = with_named_lifetimes(context, &mut binders);
         Some(quote!(for<#(#binders),*> #ty: #runtime::Drive<#context>))
     });
-    bounds.collect()
+    bounds.collect_vec()
 }
 
 /// Gives a name to each `'_` and each bare `&`, which a `where` clause does not allow.
@@ -71,7 +72,7 @@ fn with_named_lifetimes(ty: &TokenStream, binders: &mut Vec<Lifetime>) -> TokenS
         binders.push(binder.clone());
         binder
     };
-    let tokens: Vec<TokenTree> = ty.clone().into_iter().collect();
+    let tokens = ty.clone().into_iter().collect_vec();
     let mut out = TokenStream::new();
     for (at, token) in tokens.iter().enumerate() {
         let previous = tokens[..at].last();

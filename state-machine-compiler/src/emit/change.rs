@@ -6,6 +6,7 @@ use quote::{format_ident, quote};
 use super::emitter::{Emitter, generic_function};
 use super::names::{Names, number, numbered};
 use crate::index::{RegionId, StateId};
+use crate::lists::Collect;
 use crate::plan::{ChangeRoute, Request};
 use crate::syntax::Kind;
 
@@ -21,10 +22,10 @@ impl Emitter<'_> {
             ..
         } = &self.names;
         let answer = quote!(::core::result::Result<#runtime::Outcome<#id>, #runtime::Refusal<#id>>);
-        let holders: Vec<_> = enums
+        let holders = enums
             .ids()
             .map(|region| self.target_variant(region))
-            .collect();
+            .collect_vec();
         let family = |family| enums.ids().map(move |region| numbered(family, region));
         let ids = family("id");
         let by_id = &target.name;
@@ -57,7 +58,7 @@ impl Emitter<'_> {
             && self.tree.has_regions()
             && !self.model.header.allows_self_transitions;
         let is_new = is_strict.then(|| quote!(if !#is_there));
-        let arms = self.plan.routes.iter().map(|(&asked, routes)| {
+        let arms = self.plan.routes.iter().map(|(asked, routes)| {
             let usable = routes.iter().filter(|route| route.lacking.is_none());
             let memos = self.guard_locals(usable.map(|route| route.transition));
             let attempts = self.attempts(asked, routes);
@@ -104,7 +105,7 @@ impl Emitter<'_> {
                 quote!(#(#lint_levels)* if #test { #attempt })
             }
         });
-        attempts.collect()
+        attempts.collect_tokens()
     }
 
     fn attempt(&self, asked: StateId, route: &ChangeRoute) -> TokenStream {

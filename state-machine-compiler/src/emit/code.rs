@@ -8,7 +8,9 @@ use syn::ext::IdentExt;
 
 use super::emitter::Emitter;
 use super::names::{number, numbered, path_at};
+use crate::id_set::IdSet;
 use crate::index::{PatternId, VarId};
+use crate::lists::Collect;
 use crate::model::{Body, Code, FieldPattern, Query, Value};
 use crate::rust::{
     add_names, contents, ends_with_macro_name, is_operator_word, is_punct, is_word, may_jump,
@@ -45,7 +47,7 @@ impl Setting {
 
     /// The expression, contained if it could otherwise leave.
     pub fn contained(self, expression: &TokenStream) -> TokenStream {
-        if may_jump(&expression.clone().into_iter().collect::<Vec<_>>()) {
+        if may_jump(&expression.clone().into_iter().collect_vec()) {
             self.contain(expression)
         } else {
             quote!((#expression))
@@ -60,7 +62,7 @@ fn bound_by(action: &[TokenTree], in_scope: &dyn Fn(&Ident) -> bool) -> BTreeSet
     match action {
         [first, rest @ ..] if is_word(Some(first), "let") => {
             let pattern = rest.iter().take_while(|token| !is_punct(Some(token), '='));
-            add_names(pattern.cloned().collect(), &mut names);
+            add_names(pattern.cloned().collect_tokens(), &mut names);
         }
         [path @ .., TokenTree::Group(arguments)] if ends_with_macro_name(path) => {
             let arguments = contents(arguments);
@@ -99,7 +101,7 @@ pub fn field_values<'f>(
     if !may_jump(&tokens) {
         return written;
     }
-    let declared: Vec<&Field> = declared.collect();
+    let declared = declared.collect_vec();
     let items = split_list(&tokens)
         .into_iter()
         .enumerate()
@@ -186,12 +188,16 @@ impl Emitter<'_> {
     /// Binds what the code reads of the machine: variables, `is_in!` and `elapsed!`.
     pub fn locals<'c>(&self, codes: impl IntoIterator<Item = &'c Code>) -> TokenStream {
         let mut locals = TokenStream::new();
-        let mut vars: BTreeSet<VarId> = BTreeSet::new();
+        let mut vars: IdSet<VarId> = IdSet::new();
         for code in codes {
-            locals.extend(code.queries.iter().map(|query| self.answer(query)));
-            vars.extend(&code.vars);
+            for query in &code.queries {
+                locals.extend(self.answer(query));
+            }
+            vars.extend(code.vars.iter().copied());
         }
-        locals.extend(vars.into_iter().map(|var| self.var_local(var)));
+        for var in &vars {
+            locals.extend(self.var_local(var));
+        }
         locals
     }
 
@@ -254,7 +260,7 @@ impl Emitter<'_> {
         else {
             return rest.clone();
         };
-        let tokens: Vec<TokenTree> = code.clone().into_iter().collect();
+        let tokens = code.clone().into_iter().collect_vec();
         if !may_jump(&tokens) {
             return quote!(#code; #rest);
         }
@@ -296,6 +302,6 @@ impl Emitter<'_> {
             };
             quote!(queue.#raise(#variant #fields);)
         });
-        raises.collect()
+        raises.collect_tokens()
     }
 }

@@ -7,6 +7,7 @@ use super::derives::{ALWAYS, OF_SERDE, OF_VALUES, Shape, where_possible};
 use super::emitter::Emitter;
 use super::names::unspanned;
 use crate::index::EventId;
+use crate::lists::Collect;
 
 impl Emitter<'_> {
     fn is_kept_whole(&self, event: EventId) -> bool {
@@ -15,7 +16,7 @@ impl Emitter<'_> {
 
     /// To defer an event that borrows is a mistake, which is reported already.
     fn is_kept(&self, event: EventId) -> bool {
-        self.plan.layout.deferrable.contains(&event) && !self.model.borrows(event)
+        self.plan.layout.deferrable.contains(event) && !self.model.borrows(event)
     }
 
     /// One event for each variant of the enum. Those that are kept whole share one.
@@ -23,7 +24,7 @@ impl Emitter<'_> {
         let (foreign, own): (Vec<_>, Vec<_>) = (self.model.events.ids())
             .filter(|&event| self.is_kept(event))
             .partition(|&event| self.is_kept_whole(event));
-        foreign.into_iter().take(1).chain(own).collect()
+        foreign.into_iter().take(1).chain(own).collect_vec()
     }
 
     fn kept_shape(&self, event: EventId) -> Shape {
@@ -45,11 +46,11 @@ impl Emitter<'_> {
     pub fn deferred_enum(&self) -> Option<TokenStream> {
         self.plan.layout.deferrable.first()?;
         let deferred = &self.names.deferred;
-        let shapes: Vec<Shape> = self
+        let shapes = self
             .kept_events()
             .into_iter()
             .map(|event| self.kept_shape(event))
-            .collect();
+            .collect_vec();
         let variants = shapes.iter().map(|shape| {
             let rename = (shape.name.is_empty() && self.is_saved())
                 .then(|| quote!(#[serde(rename = "Event")]));

@@ -5,12 +5,13 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Path;
 
 use super::generics::Generic;
 use super::names::{number, unspanned};
+use crate::lists::Collect;
 use crate::rust::{add_names, is_punct, mentions, starts_with_signs};
 use crate::syntax::Fields;
 
@@ -40,7 +41,7 @@ pub fn typed(fields: &Fields) -> Vec<(Option<Ident>, TokenStream)> {
     let fields = fields.list.iter();
     fields
         .map(|field| (field.name.as_ref().map(unspanned), field.ty.clone()))
-        .collect()
+        .collect_vec()
 }
 
 impl Shape {
@@ -49,14 +50,14 @@ impl Shape {
             Some(name) => name.to_token_stream(),
             None => number(position).to_token_stream(),
         };
-        self.fields.iter().enumerate().map(member).collect()
+        self.fields.iter().enumerate().map(member).collect_vec()
     }
 
     /// A pattern that binds every field, and the bindings.
     pub fn bind(&self, prefix: &str) -> (TokenStream, Vec<Ident>) {
         let bindings: Vec<Ident> = (0..self.fields.len())
             .map(|at| format_ident!("{prefix}{at}"))
-            .collect();
+            .collect_vec();
         (self.with(&bindings), bindings)
     }
 
@@ -79,10 +80,10 @@ impl Shape {
     }
 
     pub fn cloned(&self, bindings: &[Ident]) -> TokenStream {
-        let clones: Vec<_> = bindings
+        let clones = bindings
             .iter()
             .map(|field| quote!(::core::clone::Clone::clone(#field)))
-            .collect();
+            .collect_vec();
         self.with(&clones)
     }
 }
@@ -93,7 +94,7 @@ fn only_nests(field: &TokenStream, own: &Ident) -> bool {
     const CONTAINERS: [&str; 6] = ["Box", "Vec", "VecDeque", "Option", "Rc", "Arc"];
     let mut names = BTreeSet::new();
     add_names(field.clone(), &mut names);
-    let tokens: Vec<TokenTree> = field.clone().into_iter().collect();
+    let tokens = field.clone().into_iter().collect_vec();
     let is_module_or_lifetime = |&at: &usize| {
         starts_with_signs(&tokens[at + 1..], "::") || is_punct(tokens[..at].last(), '\'')
     };
@@ -116,7 +117,7 @@ pub fn where_possible(ty: &Generic, shapes: &[Shape], traits: &[&str]) -> TokenS
                 only_nests(field, &ty.name),
             )
         })
-        .collect();
+        .collect_vec();
     let generics = ty.parameters.declared();
     let predicates = ty.parameters.predicates();
     let one = |trait_name: &&str| {
@@ -137,7 +138,7 @@ pub fn where_possible(ty: &Generic, shapes: &[Shape], traits: &[&str]) -> TokenS
             impl #generics #path for #ty where #predicates #(#types: #path),* { #body }
         }
     };
-    traits.iter().map(one).collect()
+    traits.iter().map(one).collect_tokens()
 }
 
 /// `match` on a reference needs an arm even if the enum has no variants.
@@ -155,7 +156,7 @@ fn clone(shapes: &[Shape]) -> TokenStream {
         let value = shape.cloned(&bindings);
         quote!(#pattern => #value)
     };
-    let body = match_self(&shapes.iter().map(arm).collect::<Vec<_>>());
+    let body = match_self(&shapes.iter().map(arm).collect_vec());
     quote!(#[inline] fn clone(&self) -> Self { #body })
 }
 
@@ -186,9 +187,9 @@ fn debug(shapes: &[Shape]) -> TokenStream {
     let arm = |shape: &Shape| {
         let ((pattern, bindings), name) = (shape.bind("field"), &shape.name);
         let labels = shape.fields.iter().filter_map(|(name, _)| name.as_ref());
-        let labels: Vec<String> = labels
+        let labels = labels
             .map(|label| syn::ext::IdentExt::unraw(label).to_string())
-            .collect();
+            .collect_vec();
         match (bindings.is_empty(), labels.is_empty()) {
             (true, _) => quote!(#pattern => f.write_str(#name)),
             _ if name.is_empty() => quote!(#pattern => ::core::fmt::Debug::fmt(#(#bindings)*, f)),
@@ -200,7 +201,7 @@ fn debug(shapes: &[Shape]) -> TokenStream {
             }
         }
     };
-    let body = match_self(&shapes.iter().map(arm).collect::<Vec<_>>());
+    let body = match_self(&shapes.iter().map(arm).collect_vec());
     quote!(fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { #body })
 }
 
@@ -209,7 +210,7 @@ fn hash(shapes: &[Shape]) -> TokenStream {
         let (pattern, bindings) = shape.bind("field");
         quote!(#pattern => { #(::core::hash::Hash::hash(#bindings, hasher);)* })
     };
-    let fields = match_self(&shapes.iter().map(arm).collect::<Vec<_>>());
+    let fields = match_self(&shapes.iter().map(arm).collect_vec());
     quote! {
         fn hash<__Hasher: ::core::hash::Hasher>(&self, hasher: &mut __Hasher) {
             ::core::hash::Hash::hash(&::core::mem::discriminant(self), hasher);

@@ -7,6 +7,7 @@ use quote::quote;
 
 use super::emitter::Emitter;
 use super::names::number;
+use crate::lists::Collect;
 use crate::outline::{Entry, Kind, Outline, Rule, Target};
 use crate::packing::PackedRules;
 
@@ -64,7 +65,7 @@ impl Emitter<'_> {
             let held = self.held_type(holder);
             quote!((#index, &#held::HELD_CHART))
         });
-        let inner: Vec<TokenStream> = inner.collect();
+        let inner = inner.collect_vec();
         if inner.is_empty() {
             return chart;
         }

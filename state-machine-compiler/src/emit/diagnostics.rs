@@ -6,6 +6,7 @@ use quote::{format_ident, quote, quote_spanned};
 use super::emitter::{Emitter, generic_function};
 use super::names::respanned;
 use crate::index::PatternId;
+use crate::lists::Collect;
 use crate::mistake::{Level, Mistake};
 use crate::proof::Premise;
 
@@ -61,7 +62,7 @@ impl Emitter<'_> {
                 self.can_fail(*pattern, claim.place.start, &reason)
             }
         });
-        fallthroughs.chain(premises).collect()
+        fallthroughs.chain(premises).collect_tokens()
     }
 
     /// The type that a pattern is matched against.
@@ -132,7 +133,7 @@ impl Emitter<'_> {
         let ty = self.matched_type(id);
         let pattern = self.pattern(id);
         let value = Ident::new("value", written.name.span());
-        let others: Vec<TokenStream> = others.collect();
+        let others = others.collect_vec();
         let others = (!others.is_empty())
             .then(|| quote!(AClaimAssumesThisCannotFail(#(#others { .. })|*) => {}));
         // Rustc's error shows the wrapper's name. With a last arm from elsewhere, it suggests no

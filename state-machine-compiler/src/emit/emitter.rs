@@ -7,6 +7,7 @@ use super::calls::Calls;
 use super::generics::{Generic, Parameters};
 use super::names::{Names, escaped, number, numbered, path_at, unspanned};
 use crate::index::{EventId, RegionId, StateId, TransitionId};
+use crate::lists::Collect;
 use crate::model::Model;
 use crate::plan::Plan;
 use crate::state_set::StateSet;
@@ -225,16 +226,16 @@ impl<'a> Emitter<'a> {
     ) -> (TokenStream, TokenStream) {
         let is_listed = self.lists_leaves(leaves);
         let pattern = if is_listed {
-            self.any_id(&self.tree.leaves_of(leaves).collect::<Vec<_>>())
+            self.any_id(&self.tree.leaves_of(leaves).collect_vec())
         } else {
             quote!(_)
         };
         let is_tested = !is_listed && self.count_leaves(leaves) < self.tree.leaves.len();
-        let tests: Vec<TokenStream> = is_tested
+        let tests = is_tested
             .then(|| Self::leaf_test(leaves))
             .into_iter()
             .chain(test)
-            .collect();
+            .collect_vec();
         (
             pattern,
             if tests.is_empty() {

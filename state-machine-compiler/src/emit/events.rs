@@ -8,6 +8,7 @@ use super::emitter::{Emitter, generic_function};
 use super::names::{Names, number};
 use super::types::{declaration, docs_or};
 use crate::index::EventId;
+use crate::lists::Collect;
 use crate::syntax::Attrs;
 
 impl Emitter<'_> {
@@ -23,10 +24,10 @@ impl Emitter<'_> {
     pub fn event_enum(&self) -> TokenStream {
         let Names { machine, event, .. } = &self.names;
         let header = &self.model.header;
-        let events: Vec<_> = self
+        let events = self
             .public_events()
             .map(|event| &self.model.events[event].variant)
-            .collect();
+            .collect_vec();
         let own = &header.events_attrs;
         let docs = docs_or(own, || {
             format!("What can be sent to a [`{}`].", machine.name)
@@ -50,14 +51,14 @@ impl Emitter<'_> {
                 && !own.derives.iter().any(|derive| is_one_of(derive, &[name]))
         };
         let inherited = ["Copy", "Eq", "Hash"].into_iter().filter(is_inherited);
-        let shapes: Vec<Shape> = self
+        let shapes = self
             .public_events()
             .map(|event| self.event_shape(event))
-            .collect();
+            .collect_vec();
         let impls = where_possible(
             event,
             &shapes,
-            &ALWAYS.into_iter().chain(inherited).collect::<Vec<_>>(),
+            &ALWAYS.into_iter().chain(inherited).collect_vec(),
         );
         let declared = event.head(&declared);
         let Attrs {
@@ -106,9 +107,9 @@ impl Emitter<'_> {
             .iter()
             .filter(|event| event.is_internal)
             .map(|event| &event.variant);
-        let variants: Vec<_> = internal
+        let variants = internal
             .map(|event| declaration(&event.attrs, &event.name, &event.fields, "event"))
-            .collect();
+            .collect_vec();
         if variants.is_empty() {
             return quote!();
         }

@@ -166,7 +166,7 @@ impl Emitter<'_> {
             let label = syn::ext::IdentExt::unraw(name).to_string();
             quote!(out.field(#label, &self.vars.#name);)
         });
-        let data = data.keys().map(|&group| {
+        let data = data.keys().map(|group| {
             let field = Self::data_field(group);
             let label = format!("{}_data", snake_case(&self.tree[group].name));
             quote!(if let ::core::option::Option::Some(data) = &self.#field { out.field(#label, data); })

@@ -5,6 +5,7 @@ use quote::{quote, quote_spanned};
 
 use super::emitter::Emitter;
 use crate::index::StateId;
+use crate::lists::Collect;
 use crate::proof::Premise;
 use crate::unprompted::needs_events_to_finish;
 
@@ -59,7 +60,7 @@ impl Emitter<'_> {
                     }
                 })
             });
-        assertions.collect()
+        assertions.collect_tokens()
     }
 
     fn holder_and_machine(&self, holder: StateId) -> (&str, &str) {

@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::{GenericParam, Generics, WherePredicate};
 
+use crate::lists::Collect;
 use crate::rust::{is_punct, is_word, mentions, regrouped, starts_with_signs};
 
 #[derive(Clone, Debug, Default)]
@@ -53,7 +54,7 @@ impl Parameter {
 
     /// Whether the type has a path such as `B::Goal`.
     fn is_projected_in(&self, ty: &TokenStream) -> bool {
-        let tokens: Vec<TokenTree> = ty.clone().into_iter().collect();
+        let tokens = ty.clone().into_iter().collect_vec();
         tokens.iter().enumerate().any(|(at, token)| match token {
             TokenTree::Group(group) => self.is_projected_in(&group.stream()),
             TokenTree::Ident(name) => {
@@ -73,7 +74,7 @@ fn without_bindings(
     bound: &TokenStream,
     is_unwanted: &dyn Fn(&TokenStream) -> bool,
 ) -> TokenStream {
-    let tokens: Vec<TokenTree> = bound.clone().into_iter().collect();
+    let tokens = bound.clone().into_iter().collect_vec();
     let mut out = TokenStream::new();
     let mut rest = &tokens[..];
     while let [token, later @ ..] = rest {
@@ -90,7 +91,7 @@ fn without_bindings(
         });
         let end = end.unwrap_or(rest.len());
         let (binding, after) = rest.split_at(end + usize::from(is_punct(rest.get(end), ',')));
-        let binding: TokenStream = binding.iter().cloned().collect();
+        let binding = binding.iter().cloned().collect_tokens();
         out.extend((!is_unwanted(&binding)).then_some(binding));
         rest = after;
     }
@@ -98,11 +99,14 @@ fn without_bindings(
 }
 
 fn each(items: impl IntoIterator<Item: ToTokens>) -> Vec<TokenStream> {
-    items.into_iter().map(ToTokens::into_token_stream).collect()
+    items
+        .into_iter()
+        .map(ToTokens::into_token_stream)
+        .collect_vec()
 }
 
 fn in_angles(items: impl Iterator<Item = TokenStream>) -> TokenStream {
-    let items: Vec<TokenStream> = items.collect();
+    let items = items.collect_vec();
     if items.is_empty() {
         TokenStream::new()
     } else {
@@ -134,13 +138,13 @@ impl Parameters {
                 it.bounds
                     .iter()
                     .map(|bound| quote!(#binder #ty: #bound))
-                    .collect()
+                    .collect_vec()
             }
             other => each([other]),
         });
         Self::default().and(&Self {
-            list: list.collect(),
-            predicates: predicates.collect(),
+            list: list.collect_vec(),
+            predicates: predicates.collect_vec(),
         })
     }
 
@@ -181,7 +185,8 @@ impl Parameters {
                 both.list.push(parameter.clone());
             }
         }
-        both.list.sort_by_key(|it| it.kind != Kind::Lifetime);
+        both.list
+            .sort_by_cached_key(|it| usize::from(it.kind != Kind::Lifetime));
         both.such_that(other.predicates.iter().cloned())
     }
 
@@ -195,7 +200,7 @@ impl Parameters {
         if self.is_empty() {
             return Self::default();
         }
-        let fields: Vec<&TokenStream> = fields.collect();
+        let fields = fields.collect_vec();
         // `B::Goal` stands for `<B as Brain<W>>::Goal`, and so uses `W` too.
         let projected = self
             .list
@@ -212,7 +217,7 @@ impl Parameters {
                 parameter.bounds.iter().chain(predicates)
             })
             .map(|bound| without_bindings(bound, &|_| true))
-            .collect();
+            .collect_vec();
         let is_used = |parameter: &Parameter| {
             fields
                 .iter()
@@ -226,7 +231,7 @@ impl Parameters {
             let bounds = bounds
                 .iter()
                 .map(|bound| without_bindings(bound, &names_unused));
-            bounds.filter(|bound| !names_unused(bound)).collect()
+            bounds.filter(|bound| !names_unused(bound)).collect_vec()
         };
         for parameter in &mut list {
             parameter.bounds = usable(&parameter.bounds);
@@ -246,7 +251,7 @@ impl Parameters {
         others
             .map(Parameter::argument)
             .map(|it| quote!(#it: #lifetime))
-            .collect()
+            .collect_vec()
     }
 
     /// `<'a, B: Brain>`
@@ -356,7 +361,7 @@ impl Parameters {
                 other => other,
             });
         }
-        out.into_iter().collect()
+        out.into_iter().collect_tokens()
     }
 
     /// A type that names them all, and holds nothing.

@@ -1,7 +1,5 @@
 //! The data of groups, which lies beside the state so that the state's enum stays flat.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
@@ -12,7 +10,9 @@ use super::names::{number, numbered, respanned, unspanned};
 use super::transition::initial_function;
 use super::types::docs_or_line;
 use crate::entry_set::{EntrySet, History, Values};
+use crate::id_set::IdSet;
 use crate::index::{StateId, TransitionId};
+use crate::lists::Collect;
 use crate::model::Value;
 use crate::rust::{contents, regrouped, split_list, starts_with_signs};
 use crate::words::snake_case;
@@ -31,8 +31,8 @@ impl Emitter<'_> {
     /// Those fields, with their types.
     pub fn data_fields(&self) -> impl Iterator<Item = (Ident, TokenStream)> {
         let groups = self.plan.layout.group_data.iter();
-        groups.flat_map(|(&group, keeper)| {
-            let data = &self.names.data[&group];
+        groups.flat_map(|(group, keeper)| {
+            let data = &self.names.data[group];
             let kept = keeper.map(|_| Self::kept_data_field(group));
             let fields = [Self::data_field(group)].into_iter().chain(kept);
             fields.map(move |field| (field, quote!(::core::option::Option<#data>)))
@@ -40,19 +40,19 @@ impl Emitter<'_> {
     }
 
     pub fn data_shape(&self, group: StateId) -> Shape {
-        let name = &self.names.data[&group].name;
+        let name = &self.names.data[group].name;
         let fields = self.tree[group].data.iter();
         Shape {
             path: quote!(#name),
             name: self.tree[group].name.clone(),
             fields: fields
                 .map(|it| (Some(unspanned(&it.name)), it.field.ty.clone()))
-                .collect(),
+                .collect_vec(),
         }
     }
 
     pub fn data_structs(&self) -> TokenStream {
-        let structs = self.names.data.iter().map(|(&group, data)| {
+        let structs = self.names.data.iter().map(|(group, data)| {
             let node = &self.tree[group];
             let fields = node.data.iter().map(|it| {
                 let attrs = docs_or_line(&it.field.attrs, &format!("The group's `{}`.", it.name));
@@ -77,12 +77,12 @@ impl Emitter<'_> {
                 #impls
             }
         });
-        structs.collect()
+        structs.collect_tokens()
     }
 
     /// The machine's own methods that lend it.
     pub fn data_readers(&self) -> TokenStream {
-        let readers = self.names.data.iter().map(|(&group, data)| {
+        let readers = self.names.data.iter().map(|(group, data)| {
             let name = &self.tree[group].name;
             let [read, edit] = ["", "_mut"].map(|end| format_ident!("{}_data{end}", snake_case(name)));
             let field = Self::data_field(group);
@@ -97,7 +97,7 @@ impl Emitter<'_> {
                 pub fn #edit(&mut self) -> ::core::option::Option<&mut #data> { self.#field.as_mut() }
             }
         });
-        readers.collect()
+        readers.collect_tokens()
     }
 
     /// The default of one field. It is a function, so that it sees no rule's bindings.
@@ -118,7 +118,7 @@ impl Emitter<'_> {
         let mut functions = TokenStream::new();
         let mut leave = TokenStream::new();
         let mut fill = TokenStream::new();
-        for (&group, keeper) in &self.plan.layout.group_data {
+        for (group, keeper) in &self.plan.layout.group_data {
             let mut defaults = Vec::new();
             for (position, it) in self.tree[group].data.iter().enumerate() {
                 let name = format_ident!("__default_{}_{position}", group.0);
@@ -126,7 +126,7 @@ impl Emitter<'_> {
                 functions.extend(self.helper(&name, &quote!(() -> #ty), &it.default.tokens));
                 defaults.push(self.default_of(group, position));
             }
-            let data = &self.names.data[&group];
+            let data = &self.names.data[group];
             let value = self.data_shape(group).with(&defaults);
             functions.extend(self.helper(
                 &numbered("default", group),
@@ -159,7 +159,7 @@ impl Emitter<'_> {
 
     /// A closure that leaves data with exactly the groups that are active.
     pub fn match_data(&self) -> TokenStream {
-        let drops = self.names.data.keys().map(|&group| {
+        let drops = self.names.data.keys().map(|group| {
             let (id, field) = (self.id(group), Self::data_field(group));
             quote!(if !__sm::is_in(machine, #id) { machine.#field = ::core::option::Option::None; })
         });
@@ -170,7 +170,7 @@ impl Emitter<'_> {
     /// A group's data as a target writes it, with defaults for what that leaves out.
     pub fn data_value(&self, group: StateId, value: &Value, setting: Setting) -> TokenStream {
         let data = &self.tree[group].data;
-        let name = respanned(&self.names.data[&group].name, value.name.span());
+        let name = respanned(&self.names.data[group].name, value.name.span());
         let written = field_values(value, data.iter().map(|it| &it.field), setting);
         let Some(TokenTree::Group(brackets)) = written.into_iter().next() else {
             return self.default_data(group);
@@ -224,7 +224,7 @@ impl Emitter<'_> {
     /// Declares the locals that hold what these transitions give, until the state has changed.
     pub fn given_locals(&self, ids: impl Iterator<Item = TransitionId>) -> TokenStream {
         let entry_sets = ids.filter_map(|id| self.plan.transition(id).entry_set());
-        let groups: BTreeSet<StateId> = entry_sets
+        let groups: IdSet<StateId> = entry_sets
             .flat_map(|it| self.given_values(it))
             .map(|(group, _)| group)
             .collect();
@@ -239,7 +239,7 @@ impl Emitter<'_> {
             let value = self.data_value(group, value, self.setting());
             quote!(#local = ::core::option::Option::Some(#value);)
         });
-        gives.collect()
+        gives.collect_tokens()
     }
 
     /// Puts the entry set's values in place. What history brought back stays, unless the rule
@@ -260,17 +260,17 @@ impl Emitter<'_> {
             };
             Some(quote!(if __sm::is_in(machine, #id) && (#overrides || machine.#field.is_none()) { machine.#field = #value; }))
         });
-        places.collect()
+        places.collect_tokens()
     }
 
     /// Brings back the data of the groups that a history has just restored.
     pub fn restore_data(&self, history: History) -> TokenStream {
-        let groups = self.plan.layout.group_data.keys().copied();
+        let groups = self.plan.layout.group_data.keys();
         let restores = groups.filter(|&group| history.keeps_data_of(self.tree, group)).map(|group| {
             let [field, kept] = [Self::data_field(group), Self::kept_data_field(group)];
             let id = self.id(group);
             quote!(if __sm::is_in(machine, #id) && machine.#kept.is_some() { machine.#field = machine.#kept.take(); })
         });
-        restores.collect()
+        restores.collect_tokens()
     }
 }

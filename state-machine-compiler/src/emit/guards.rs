@@ -9,14 +9,18 @@ use super::emitter::Emitter;
 use super::names::number;
 use super::scope::Scope;
 use crate::index::{PatternId, TransitionId};
+use crate::lists::Collect;
 use crate::model::{Condition, Guard, Refutability};
 use crate::rust::may_jump;
 use crate::transition::Transition;
 
 /// Each name once.
 pub fn distinct<'n>(names: impl Iterator<Item = &'n Ident>) -> Vec<&'n Ident> {
-    let by_word: BTreeMap<String, &Ident> = names.map(|name| (name.to_string(), name)).collect();
-    by_word.into_values().collect()
+    let mut by_word = BTreeMap::new();
+    for name in names {
+        by_word.insert(name.to_string(), name);
+    }
+    by_word.into_values().collect_vec()
 }
 
 /// Whether the event matches and the test passes. The test sees the payload by value, as a match
@@ -144,7 +148,7 @@ impl<'a> Emitter<'a> {
             () if #(#links)&&* => ::core::option::Option::Some((#(#kept,)*)),
             _ => ::core::option::Option::None,
         });
-        if may_jump(&guard.code.tokens.clone().into_iter().collect::<Vec<_>>()) {
+        if may_jump(&guard.code.tokens.clone().into_iter().collect_vec()) {
             found = self
                 .setting()
                 .contain_as(&quote!(::core::option::Option<_>), &found);

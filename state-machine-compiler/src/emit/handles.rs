@@ -9,6 +9,7 @@ use super::emitter::Emitter;
 use super::generics::{Generic, Parameters};
 use super::names::{Names, markers_alias, number, respanned, shown_at};
 use crate::index::StateId;
+use crate::lists::Collect;
 use crate::lower::handles::Call;
 use crate::rust::mentions;
 use crate::tree::ROOT_REGION;
@@ -144,12 +145,12 @@ impl Emitter<'_> {
             let (name, index) = (&states[state], number(state.0 - 1));
             quote!(impl #generics #runtime::StateMarker<#machine> for #markers::#name #clause { const INDEX: usize = #index; })
         });
-        let calls: Vec<Call> = self
+        let calls = self
             .tree
             .states()
             .map(Call::To)
             .chain(self.public_events().map(Call::On))
-            .collect();
+            .collect_vec();
         let permits = self.model.is_as_written().then(|| self.permits(&calls));
         let [changing, sending] =
             [&self.calls.method, &self.sending()].map(|it| (it.listed(), it.predicates()));
@@ -246,7 +247,7 @@ impl Emitter<'_> {
             self.implement_handle(None, None, &of_handle),
         ]
         .into_iter()
-        .collect()
+        .collect_tokens()
     }
 
     fn handle_traits(&self) -> TokenStream {
@@ -332,7 +333,7 @@ impl Emitter<'_> {
                 )
             });
         let (fields, types): (Vec<Ident>, _) =
-            (fields.collect(), shape.fields.iter().map(|(_, ty)| ty));
+            (fields.collect_vec(), shape.fields.iter().map(|(_, ty)| ty));
         let parameters = quote_spanned!(span=> self, #(#fields: #types,)* #parameter);
         let (own, bounds) = usual;
         let Calls { asyncness, .. } = &self.calls;

@@ -9,6 +9,7 @@ use super::emitter::Emitter;
 use super::names::{Names, number, numbered};
 use crate::entry_set::{EntrySet, History};
 use crate::index::{RegionId, StateId};
+use crate::lists::Collect;
 use crate::plan::{Remembered, Restoration};
 use crate::syntax::Kind;
 
@@ -37,7 +38,7 @@ impl Emitter<'_> {
             .filter(|_| !self.plan.layout.history_data.is_empty());
         restores
             .chain(regions.map(|region| self.keep_function(region)))
-            .collect()
+            .collect_tokens()
     }
 
     /// Also notes, for [`resume_time`](Self::resume_time), which of the groups to resume had a record.
@@ -49,7 +50,7 @@ impl Emitter<'_> {
     }
 
     fn restores(entry_set: &EntrySet) -> TokenStream {
-        let inner: TokenStream = entry_set.inside.iter().map(Self::restores).collect();
+        let inner = entry_set.inside.iter().map(Self::restores).collect_tokens();
         let resumes = entry_set.resumes;
         let flag = resumes.then(|| numbered("resumed", entry_set.state));
         let histories = entry_set.restores.iter();
@@ -117,7 +118,7 @@ impl Emitter<'_> {
                 &regions
                     .iter()
                     .map(|region| self.remembered(region))
-                    .collect::<Vec<_>>(),
+                    .collect_vec(),
             ),
             Remembered::Leaf {
                 state,

@@ -6,6 +6,7 @@ use quote::{quote, quote_spanned};
 use super::emitter::Emitter;
 use super::names::{number, numbered, respanned, shown_at};
 use crate::index::StateId;
+use crate::lists::Collect;
 use crate::mistake::Place;
 use crate::model::Code;
 use crate::proof::Premise;
@@ -138,7 +139,7 @@ impl Emitter<'_> {
             let stage = number(stage);
             quote!(if __sm::is_in(machine, #holder) { machine.stages[#stage] = __sm::held::Stage::Resumed; })
         });
-        marks.collect()
+        marks.collect_tokens()
     }
 
     /// The method of the engine.

@@ -8,6 +8,7 @@ use super::derives::where_possible;
 use super::emitter::Emitter;
 use super::names::{Names, number, shown_at};
 use crate::index::StateId;
+use crate::lists::Collect;
 use crate::transition::{Effect, Transition, Trigger};
 
 /// The flags of `Questions::transitions` in the runtime.
@@ -120,7 +121,7 @@ impl Emitter<'_> {
             u8::from(self.is_tested(transition)) * IS_TESTED
                 + u8::from(is_own_target) * IS_OWN_TARGET
         });
-        let flags = Literal::byte_string(&flags.collect::<Vec<_>>());
+        let flags = Literal::byte_string(&flags.collect_vec());
         quote!(__sm::inspect::Questions {
             event_names: &[#(#names),*],
             timers: &[#(#timers),*],
@@ -160,7 +161,9 @@ impl Emitter<'_> {
             .events
             .with_ids()
             .filter(|(_, event)| event.is_internal);
-        let shapes: Vec<_> = events.map(|(event, _)| self.event_shape(event)).collect();
+        let shapes = events
+            .map(|(event, _)| self.event_shape(event))
+            .collect_vec();
         (self.inspects && !shapes.is_empty()).then(|| where_possible(internal, &shapes, &["Debug"]))
     }
 
@@ -184,7 +187,7 @@ impl Emitter<'_> {
             let index = number(holder.0 - 1);
             quote!(if #if_held { survey.add_inner(#index, #explanation); })
         });
-        calls.collect()
+        calls.collect_tokens()
     }
 
     /// The function of the engine.

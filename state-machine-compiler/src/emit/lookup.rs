@@ -6,6 +6,7 @@ use quote::quote;
 use super::emitter::{Emitter, StartFlag};
 use super::names::number;
 use crate::index::{StateId, TriggerId};
+use crate::lists::Collect;
 use crate::syntax::Moment;
 use crate::transition::Effect;
 use crate::tree::{ROOT, ROOT_REGION, State};
@@ -99,7 +100,7 @@ impl Emitter<'_> {
         let mut cells: Vec<(usize, Answer)> = tree
             .states()
             .flat_map(|state| vec![(state.0 - 1, Answer::Ignored); events])
-            .collect();
+            .collect_vec();
         for event in 0..events {
             for id in self.plan.tried(TriggerId(event)) {
                 let next = match &self.plan.transition(id).effect {
@@ -112,9 +113,9 @@ impl Emitter<'_> {
                 }
             }
         }
-        let answers: Vec<u8> = cells.iter().map(|&(_, answer)| answer as u8).collect();
+        let answers = cells.iter().map(|&(_, answer)| answer as u8).collect_vec();
         let answers = Literal::byte_string(&answers);
-        let nexts: Vec<usize> = cells.iter().map(|&(next, _)| next).collect();
+        let nexts = cells.iter().map(|&(next, _)| next).collect_vec();
         let next = self.next_state(&nexts);
         let runtime = &self.names.runtime;
         let find_cell = self.find_cell();
@@ -151,7 +152,7 @@ impl Emitter<'_> {
         }
         let bytes = |byte: usize| {
             let bytes = nexts.iter().map(|next| next.to_le_bytes()[byte]);
-            Literal::byte_string(&bytes.collect::<Vec<u8>>())
+            Literal::byte_string(&bytes.collect_vec())
         };
         let low = bytes(0);
         let next = if tree.states().len() <= 256 {
@@ -164,6 +165,6 @@ impl Emitter<'_> {
         // Never one, since clippy denies `% 1`.
         let length = tree.states().len().next_power_of_two().max(2);
         let modulus = number(length);
-        listed((0..length).collect(), quote!(#next as usize % #modulus))
+        listed((0..length).collect_vec(), quote!(#next as usize % #modulus))
     }
 }

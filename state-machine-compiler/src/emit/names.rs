@@ -1,6 +1,5 @@
 //! The names of the generated items.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
@@ -8,7 +7,9 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::bounds;
 use super::generics::{Generic, Parameters};
+use crate::id_map::IdMap;
 use crate::index::{EventId, Id, IdVec, RegionId, StateId};
+use crate::lists::Collect;
 use crate::model::Model;
 use crate::plan::Plan;
 use crate::tree::{ROOT, ROOT_REGION};
@@ -27,7 +28,7 @@ pub struct Names {
     pub deferred: Generic,
     pub vars: Ident,
     /// The struct of each group that has data.
-    pub data: BTreeMap<StateId, Generic>,
+    pub data: IdMap<StateId, Generic>,
     pub target: Generic,
     pub handle: Ident,
     pub at: Ident,
@@ -60,7 +61,7 @@ impl Names {
                 .flat_map(|&leaf| &tree[leaf].fields.list);
             Generic::new(name, own.used_by(fields.map(|field| &field.ty)))
         });
-        let data = plan.layout.group_data.keys().map(|&group| {
+        let data = plan.layout.group_data.keys().map(|group| {
             let types = tree[group].data.iter().map(|it| &it.field.ty);
             let name = suffixed(&format!("{}Data", tree[group].name));
             (group, Generic::new(name, own.used_by(types)))
@@ -72,9 +73,9 @@ impl Names {
         let with_lifetime = lifetime.unwrap_or_default().and(&own);
         let of_events = |name: Ident, belongs: &dyn Fn(EventId) -> bool| {
             let members = events.ids().filter(|&event| belongs(event));
-            let types: Vec<&TokenStream> = members
+            let types = members
                 .flat_map(|event| plan.model.types_of(event))
-                .collect();
+                .collect_vec();
             Generic::new(name, with_lifetime.used_by(types.iter().copied()))
         };
         let mut module = snake_case(machine);
@@ -99,7 +100,7 @@ impl Names {
                 events[event].is_internal
             }),
             deferred: of_events(format_ident!("__{machine}Deferred"), &|event| {
-                plan.layout.deferrable.contains(&event) && !plan.model.borrows(event)
+                plan.layout.deferrable.contains(event) && !plan.model.borrows(event)
             }),
             vars: suffixed("Vars"),
             data: data.collect(),

@@ -12,6 +12,7 @@ use super::emitter::{Emitter, StartFlag};
 use super::names::{number, numbered, range};
 use super::scope::Scope;
 use crate::index::{HookId, PatternId, StateId, TimerId};
+use crate::lists::Collect;
 use crate::model::Hook;
 use crate::plan::Operation;
 use crate::syntax::{Length, Moment};
@@ -35,7 +36,7 @@ impl Emitter<'_> {
         operations
             .iter()
             .map(|operation| self.operation(operation, value))
-            .collect()
+            .collect_tokens()
     }
 
     fn operation(&self, operation: &Operation, value: &TokenStream) -> TokenStream {
@@ -171,12 +172,12 @@ impl Emitter<'_> {
     /// The methods of the engine, and the functions that they and the rules call.
     pub fn state_work(&self) -> (TokenStream, TokenStream) {
         let work = &self.plan.work;
-        let mut functions: TokenStream = self
+        let mut functions = self
             .model
             .hooks
             .with_ids()
             .map(|(id, hook)| self.hook_functions(id, hook))
-            .collect();
+            .collect_tokens();
         for moment in Moment::ALL {
             let dt = if moment == Moment::Update {
                 quote!(dt: ::core::time::Duration,)
@@ -202,7 +203,7 @@ impl Emitter<'_> {
             self.plan
                 .finals
                 .iter()
-                .map(|(&group, finals)| self.is_done_function(group, finals)),
+                .map(|(group, finals)| self.is_done_function(group, finals)),
         );
 
         let asyncness = &self.calls.asyncness;
@@ -244,17 +245,17 @@ impl Emitter<'_> {
             .body
             .codes()
             .flat_map(|code| code.names.iter().cloned())
-            .collect();
+            .collect_set();
         let functions = hook.states.iter().map(|&source| {
             let written = &self.model.patterns[source];
             let scope = Scope {
                 source,
-                outer: hook.dt.iter().collect(),
+                outer: hook.dt.iter().collect_vec(),
                 lets: Vec::new(),
             };
             let data = self.lend_data(&scope, &names);
             let assignments = self.assignments(&hook.body, &scope);
-            let in_scope: Vec<&Ident> = self.bindings(source).chain(&hook.dt).collect();
+            let in_scope = self.bindings(source).chain(&hook.dt).collect_vec();
             let later = hook.body.payloads();
             let work = self.action_before(&hook.body, &in_scope, later, &quote!(#raises true));
             let body = match written.state.filter(|_| !written.parts.is_empty()) {
@@ -276,7 +277,7 @@ impl Emitter<'_> {
             let function = self.function(&hook_function(id, source), &dt, &quote!(-> bool), &body);
             quote!(#(#lint_levels)* #function)
         });
-        functions.collect()
+        functions.collect_tokens()
     }
 
     fn is_done_function(&self, group: StateId, finals: &[Vec<StateId>]) -> TokenStream {
@@ -313,7 +314,7 @@ impl Emitter<'_> {
             let data = self.read_data(&scope, &code.names);
             Some(quote!(#id => { #locals #data #delay }))
         });
-        let arms: Vec<TokenStream> = arms.collect();
+        let arms = arms.collect_vec();
         let Calls {
             context,
             context_type,

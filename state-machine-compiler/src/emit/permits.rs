@@ -10,6 +10,7 @@ use super::emitter::Emitter;
 use super::generics::Parameters;
 use super::names::{Names, respanned, shown_at};
 use crate::index::{EventId, StateId};
+use crate::lists::Collect;
 use crate::lower::handles::{Call, End, HandleCall, Handles};
 use crate::state_set::each;
 use crate::tree::ROOT;
@@ -58,10 +59,10 @@ impl Emitter<'_> {
 
     pub fn permits(&self, calls: &[Call]) -> TokenStream {
         let handles = Handles::new(self.plan);
-        let mut permits: TokenStream = self
+        let mut permits = self
             .public_events()
             .map(|event| self.event_trait_definition(event))
-            .collect();
+            .collect_tokens();
         let mut has_search_tree = false;
         let own = &self.names.machine.parameters;
         for &call in calls {

@@ -2,8 +2,6 @@
 //!
 //! The code has an arm for each transition, and none for their combinations.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
@@ -11,7 +9,10 @@ use super::emitter::{Arm, Emitter};
 use super::guards::distinct;
 use super::names::{number, numbered, respanned, shown_at};
 use super::scope::is_among;
+use crate::id_map::IdMap;
+use crate::id_set::IdSet;
 use crate::index::{EventId, StateId, TransitionId};
+use crate::lists::Collect;
 use crate::plan::{Operation, Operations};
 
 impl Emitter<'_> {
@@ -19,12 +20,12 @@ impl Emitter<'_> {
         let report = self.report_type();
         let memos = self.guard_locals(arms.iter().map(|arm| arm.id));
         let picks = arms.iter().map(|arm| self.pick(arm));
-        let acting: Vec<TransitionId> = arms
+        let acting = arms
             .iter()
             .map(|arm| arm.id)
             .filter(|&id| !self.plan.transition(id).ignores())
-            .collect();
-        let domains: BTreeMap<StateId, &Operations> = acting
+            .collect_vec();
+        let domains: IdMap<StateId, &Operations> = acting
             .iter()
             .filter_map(|&id| {
                 Some((
@@ -33,9 +34,9 @@ impl Emitter<'_> {
                 ))
             })
             .collect();
-        let regions: BTreeSet<_> = domains
+        let regions: IdSet<_> = domains
             .keys()
-            .map(|&domain| self.tree[domain].region)
+            .map(|domain| self.tree[domain].region)
             .collect();
         let nexts = regions.into_iter().map(|region| {
             let next = format_ident!("next_{}", region.0);
@@ -51,7 +52,7 @@ impl Emitter<'_> {
                     let operations = self.operations(list(operations), &quote!());
                     quote!(#scope => { #operations })
                 });
-            let arms: Vec<TokenStream> = arms.collect();
+            let arms = arms.collect_vec();
             (!arms.is_empty()).then(
                 || quote!(for scope in picks.scopes() #order { match scope { #(#arms)* _ => {} } }),
             )
@@ -165,7 +166,7 @@ impl Emitter<'_> {
         let transition = Some(self.plan.transition(id)).filter(|_| self.binds_event(id))?;
         let present =
             |option: TokenStream| quote!(#option.unwrap_or_else(|| __sm::matched_before()));
-        if !self.plan.payload_sharers.contains(&id) {
+        if !self.plan.payload_sharers.contains(id) {
             return self.bind_event(transition, &present(quote!(event.take())));
         }
         if let Some(whole) = &transition.whole {
@@ -183,7 +184,7 @@ impl Emitter<'_> {
             let field = respanned(field, span);
             quote_spanned!(span=> __sm::share(#field))
         };
-        let copy = shape.with(&fields.iter().map(clone_of).collect::<Vec<_>>());
+        let copy = shape.with(&fields.iter().map(clone_of).collect_vec());
         Some(quote! {
             let ::core::option::Option::Some(#whole) = &event else { __sm::matched_before() };
             let #pattern = (#copy) else { __sm::changed_since_it_matched() };
@@ -201,7 +202,7 @@ impl Emitter<'_> {
                 self.preamble(transition, &quote!()),
             ]
             .into_iter()
-            .collect(),
+            .collect_tokens(),
         };
         let value = self.body(transition, None);
         let lint_levels = &self.model.rules[transition.rule].attrs.lint_levels;

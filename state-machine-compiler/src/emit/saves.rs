@@ -11,6 +11,7 @@ use super::generics::Parameters;
 use super::names::{Names, number};
 use crate::entry_set::EntrySet;
 use crate::index::StateId;
+use crate::lists::Collect;
 use crate::rust::is_constant_path;
 use crate::syntax::{Length, Var};
 
@@ -109,7 +110,7 @@ impl Emitter<'_> {
             .data
             .iter()
             .filter(|_| machine.parameters.is_empty());
-        let data = data.map(|(&group, ty)| {
+        let data = data.map(|(group, ty)| {
             let name = format_ident!("__data_{}", group.0);
             let value = self.default_data(group);
             quote!(fn #name() -> #ty { #value })
@@ -221,7 +222,7 @@ impl Emitter<'_> {
                 syn::GenericParam::Const(parameter) => Some(parameter.ident.to_string()),
                 syn::GenericParam::Lifetime(_) => None,
             })
-            .collect();
+            .collect_vec();
         let arms = self.plan.table.timers.with_ids().filter_map(|(id, timer)| {
             let Length::Expression(code) = &timer.delay.length else {
                 return None;
@@ -232,7 +233,7 @@ impl Emitter<'_> {
             (is_constant_path(tokens) && !code.names.iter().any(is_local))
                 .then(|| quote!(#id => ::core::option::Option::Some(#tokens),))
         });
-        arms.collect()
+        arms.collect_tokens()
     }
 
     fn save(&self) -> TokenStream {
@@ -244,7 +245,7 @@ impl Emitter<'_> {
         } = &self.names;
         let holders = enums.ids().map(|region| self.target_variant(region));
         let by_id = &target.name;
-        let data = self.plan.layout.group_data.iter().map(|(&group, keeper)| {
+        let data = self.plan.layout.group_data.iter().map(|(group, keeper)| {
             let name = &self.tree[group].name;
             let field = Self::data_field(group);
             let kept = keeper.map(|_| Self::kept_data_field(group)).into_iter();
@@ -273,8 +274,8 @@ impl Emitter<'_> {
 
     /// The data of a group that is neither active nor kept by a history is dropped.
     fn load_data(&self) -> Option<TokenStream> {
-        let arms = self.plan.layout.group_data.iter().map(|(&group, keeper)| {
-            let [id, ty] = [self.id(group), self.names.data[&group].ty.clone()];
+        let arms = self.plan.layout.group_data.iter().map(|(group, keeper)| {
+            let [id, ty] = [self.id(group), self.names.data[group].ty.clone()];
             let field = Self::data_field(group);
             let kept = keeper.map(|_| Self::kept_data_field(group)).into_iter();
             quote!(#id => {

@@ -9,6 +9,7 @@ use syn::ext::IdentExt;
 use super::emitter::Emitter;
 use super::names::numbered;
 use crate::index::{PatternId, StateId};
+use crate::lists::Collect;
 use crate::model::{FieldPattern, Refutability};
 use crate::transition::Transition;
 
@@ -43,7 +44,7 @@ impl<'a> Emitter<'a> {
             outer: parts
                 .flat_map(|part| &part.bindings)
                 .chain(&transition.whole)
-                .collect(),
+                .collect_vec(),
             lets: Vec::new(),
         }
     }
@@ -70,7 +71,7 @@ impl<'a> Emitter<'a> {
             let default = self.default_data(group);
             quote!(let #pattern = machine.#field.get_or_insert_with(|| #default);)
         };
-        self.data_patterns(scope, names).map(lend).collect()
+        self.data_patterns(scope, names).map(lend).collect_tokens()
     }
 
     /// Binds it by `&`. A group has none if `state_mut` has put one of its states in place.
@@ -87,7 +88,7 @@ impl<'a> Emitter<'a> {
                 };
             }
         };
-        self.data_patterns(scope, names).map(read).collect()
+        self.data_patterns(scope, names).map(read).collect_tokens()
     }
 
     /// Outermost first, so that the field of an inner group hides one of the same name.
@@ -98,7 +99,9 @@ impl<'a> Emitter<'a> {
     ) -> impl Iterator<Item = (StateId, TokenStream)> {
         let source = self.model.patterns[scope.source].state;
         let around = source.filter(|_| !self.names.data.is_empty()).into_iter();
-        let around: Vec<StateId> = around.flat_map(|state| self.tree.upward(state)).collect();
+        let around = around
+            .flat_map(|state| self.tree.upward(state))
+            .collect_vec();
         let is_seen = move |name: &&Ident| {
             is_among(name, names)
                 && !scope.outer.contains(name)
@@ -106,9 +109,9 @@ impl<'a> Emitter<'a> {
                 && self.bindings(scope.source).all(|bound| bound != *name)
         };
         around.into_iter().rev().filter_map(move |group| {
-            let name = &self.names.data.get(&group)?.name;
+            let name = &self.names.data.get(group)?.name;
             let fields = self.tree[group].data.iter().map(|field| &field.name);
-            let fields: Vec<&Ident> = fields.filter(is_seen).collect();
+            let fields = fields.filter(is_seen).collect_vec();
             (!fields.is_empty()).then(|| (group, quote!(#name { #(#fields,)* .. })))
         })
     }

@@ -11,6 +11,7 @@ use super::names::{Names, number, numbered, range};
 use super::transition::initial_function;
 use crate::index::RegionId;
 use crate::limits;
+use crate::lists::Collect;
 use crate::model::{Effect, Hook};
 use crate::proof::Premise;
 use crate::syntax::Moment;
@@ -289,7 +290,7 @@ impl Emitter<'_> {
             ),
         ]
         .into_iter()
-        .collect()
+        .collect_tokens()
     }
 
     /// The values of `initial` lines, each in a function so that it sees no rule's bindings.
@@ -302,7 +303,7 @@ impl Emitter<'_> {
             .filter(|target| target.value.fields.is_some());
         let functions = targets.filter_map(|target| {
             let name = initial_function(target.initial_of?, target.state);
-            if let Some(data) = self.names.data.get(&target.state) {
+            if let Some(data) = self.names.data.get(target.state) {
                 let value = self.data_value(target.state, &target.value, Setting::Blocking);
                 return Some(self.helper(&name, &quote!(() -> #data), &value));
             }
@@ -312,6 +313,6 @@ impl Emitter<'_> {
             let fields = field_values(&target.value, declared, Setting::Blocking);
             Some(self.helper(&name, &quote!(() -> #ty), &quote!(#variant #fields)))
         });
-        functions.collect()
+        functions.collect_tokens()
     }
 }

@@ -6,16 +6,13 @@ use quote::quote;
 
 use super::emitter::Emitter;
 use super::scope::Scope;
+use crate::lists::Collect;
 use crate::model::{Body, Comparison, Condition, Operand, Summand, Term};
 
 impl Emitter<'_> {
     pub fn condition(&self, condition: &Condition) -> TokenStream {
-        let each = |parts: &[Condition]| {
-            parts
-                .iter()
-                .map(|part| self.condition(part))
-                .collect::<Vec<_>>()
-        };
+        let each =
+            |parts: &[Condition]| parts.iter().map(|part| self.condition(part)).collect_vec();
         match condition {
             Condition::Opaque(tokens) => self.setting().contained(tokens),
             Condition::Let(tokens) => tokens.clone(),
@@ -108,6 +105,6 @@ impl Emitter<'_> {
             let name = &var.name;
             quote!(machine.vars.#name = { #own #locals #fields #value };)
         });
-        assignments.collect()
+        assignments.collect_tokens()
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The state changes in one assignment, after all that can fail or panic before the entry hooks.
 
-use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::code::field_values;
@@ -11,6 +11,7 @@ use super::names::{number, range};
 use super::scope::Scope;
 use crate::entry_set::{EntrySet, Values};
 use crate::index::{StateId, TransitionId};
+use crate::lists::Collect;
 use crate::model::{Effect, FieldPattern, Rule};
 use crate::packing;
 use crate::sketch::bound_by_let;
@@ -85,7 +86,7 @@ impl<'a> Emitter<'a> {
                 ]
             }));
         }
-        rows.sort_unstable_by_key(|row| row[0] << 16 | row[1]);
+        rows.sort_by_cached_key(|row| row[0] << 16 | row[1]);
         Literal::byte_string(&packing::rows(&rows))
     }
 
@@ -104,7 +105,7 @@ impl<'a> Emitter<'a> {
         let fields = self.lend(&scope, &rule.later_names);
 
         let action = rule.body.action.iter().flat_map(|code| code.tokens.clone());
-        let action_lets = bound_by_let(&action.collect::<Vec<TokenTree>>());
+        let action_lets = bound_by_let(&action.collect_vec());
         let mut last_scope = scope.clone();
         last_scope.lets.extend(&action_lets);
         let given = transition.entry_set().map(|it| self.give_data(it));
@@ -126,7 +127,9 @@ impl<'a> Emitter<'a> {
             (value, _) => quote!(#given #raises #value),
         };
         let in_scope = scope.outer.iter().chain(&scope.lets).copied();
-        let in_scope: Vec<&Ident> = in_scope.chain(self.bindings(transition.source)).collect();
+        let in_scope = in_scope
+            .chain(self.bindings(transition.source))
+            .collect_vec();
         let later = rule.body.payloads().chain(rule.effect.codes());
         let work = self.action_before(&rule.body, &in_scope, later, &rest);
         quote!({ #assignments #locals #fields #work })
@@ -155,7 +158,7 @@ impl<'a> Emitter<'a> {
             return quote!(__sm::reported());
         };
         let region = self.tree[state].region;
-        let fallback = self.model.fallbacks[&region];
+        let fallback = self.model.fallbacks[region];
         let timers = range(&self.plan.layout.timers.below[self.tree.regions[region].owner]);
         let is_needed = |part: &FieldPattern| part.is_read && !scope.hides(part);
         let pattern = self.pattern_with(scope.source, &is_needed);
@@ -168,7 +171,13 @@ impl<'a> Emitter<'a> {
         });
         let [id, variant] = [self.id(fallback), self.variant(fallback)];
         let left = self.id(state);
-        let slot = number(self.model.fallbacks.range(..region).count());
+        let slot = number(
+            self.model
+                .fallbacks
+                .keys()
+                .take_while(|&it| it < region)
+                .count(),
+        );
         let place = self.lend_region(state);
         let data = self.lend_data(scope, &rule.later_names);
         quote!({

@@ -8,6 +8,7 @@ use super::derives::{ALWAYS, OF_SERDE, OF_VALUES, Shape, is_one_of, typed, where
 use super::emitter::Emitter;
 use super::names::{Names, respanned};
 use crate::index::{RegionId, StateId};
+use crate::lists::Collect;
 use crate::syntax::{Attrs, Fields, Kind};
 use crate::tree::ROOT;
 
@@ -85,7 +86,9 @@ impl Emitter<'_> {
     /// The derives above `machine` that are among `names`.
     pub fn asked(&self, names: &[&str]) -> Vec<&Path> {
         let derives = self.model.header.attrs.derives.iter();
-        derives.filter(|derive| is_one_of(derive, names)).collect()
+        derives
+            .filter(|derive| is_one_of(derive, names))
+            .collect_vec()
     }
 
     fn machine_struct(&self) -> TokenStream {
@@ -95,7 +98,9 @@ impl Emitter<'_> {
         let shape = Shape {
             path: quote!(Self),
             name: self.tree[ROOT].name.clone(),
-            fields: fields.map(|field| (Some(field.name), field.ty)).collect(),
+            fields: fields
+                .map(|field| (Some(field.name), field.ty))
+                .collect_vec(),
         };
 
         let docs = docs_or(&header.attrs, || {
@@ -146,7 +151,7 @@ impl Emitter<'_> {
             fields: if node.is_leaf() {
                 typed(&node.fields)
             } else {
-                node.children.iter().map(region).collect()
+                node.children.iter().map(region).collect_vec()
             },
         }
     }
@@ -199,7 +204,7 @@ impl Emitter<'_> {
                 .unwrap_or_default();
             !is_one_of(derive, &ALWAYS) && !derives.iter().any(|known| is_one_of(known, &[&name]))
         };
-        let extra: Vec<&Path> = own.derives.iter().filter(is_new).collect();
+        let extra = own.derives.iter().filter(is_new).collect_vec();
         derives.extend(extra);
         let serde = header
             .attrs
@@ -219,10 +224,10 @@ impl Emitter<'_> {
         } = own;
         let head = self.item_head();
         let declared = name.head(&self.declared(&name.name));
-        let shapes: Vec<Shape> = states
+        let shapes = states
             .iter()
             .map(|&state| self.state_shape(state))
-            .collect();
+            .collect_vec();
         let impls = where_possible(name, &shapes, &ALWAYS);
         quote! {
             #docs
@@ -342,10 +347,10 @@ impl Emitter<'_> {
         let regions = enums
             .with_ids()
             .map(|(region, ty)| (format_ident!("Region{}", region.0), ty.ty.clone()));
-        let variants: Vec<(Ident, TokenStream)> = [(format_ident!("Id"), quote!(#id))]
+        let variants = [(format_ident!("Id"), quote!(#id))]
             .into_iter()
             .chain(regions)
-            .collect();
+            .collect_vec();
         let declarations = variants.iter().map(|(name, ty)| quote!(#name(#ty)));
         let shape = |(name, ty): &(Ident, TokenStream)| Shape {
             path: quote!(Self::#name),
@@ -355,7 +360,7 @@ impl Emitter<'_> {
         let (derives, impls) = if self.plan.layout.history_data.is_empty() {
             (Vec::new(), quote!())
         } else {
-            let shapes: Vec<Shape> = variants.iter().map(shape).collect();
+            let shapes = variants.iter().map(shape).collect_vec();
             (
                 self.asked(&OF_VALUES),
                 where_possible(target, &shapes, &ALWAYS),

@@ -10,6 +10,7 @@
 use super::program::{Cause, Expr, Instruction, Operator, abort_if, first_of, number, set, when};
 use super::translator::Translator;
 use crate::index::{EventId, Slot};
+use crate::lists::Collect;
 
 impl Translator<'_> {
     fn kinds(&self) -> i64 {
@@ -29,7 +30,7 @@ impl Translator<'_> {
                 vec![Instruction::Assign(cell, due)],
             )
         };
-        self.slots.deferred.iter().flat_map(recall).collect()
+        self.slots.deferred.iter().flat_map(recall).collect_vec()
     }
 
     /// The event's number in a cell, and whether the round that has just run defers it.
@@ -40,7 +41,7 @@ impl Translator<'_> {
             .layout
             .deferrable
             .iter()
-            .position(|&it| it == event)?;
+            .position(|it| it == event)?;
         let is_kept = Expr::all([Expr::is(picked.defers, 1), Expr::is(picked.fires, 0)]);
         Some((number(position + 1), is_kept))
     }
@@ -92,7 +93,7 @@ impl Translator<'_> {
             });
         let end = first_of([
             (is_kept, first_of(put_back)),
-            (Expr::TRUE, remove.collect()),
+            (Expr::TRUE, remove.collect_vec()),
         ]);
         Some((
             Cause::Resent(event),

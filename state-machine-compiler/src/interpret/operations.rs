@@ -6,6 +6,7 @@ use super::program::{
 use super::translator::{Knowledge, Translator};
 use crate::entry_set::EntrySet;
 use crate::index::{AssignmentId, StateId};
+use crate::lists::Collect;
 use crate::model::{Body, Comparison};
 use crate::plan::{Operation, Remembered};
 use crate::syntax::{Kind, Moment};
@@ -15,7 +16,7 @@ impl Translator<'_> {
         operations
             .iter()
             .flat_map(|operation| self.operation(operation))
-            .collect()
+            .collect_vec()
     }
 
     fn operation(&mut self, operation: &Operation) -> Vec<Instruction> {
@@ -24,10 +25,10 @@ impl Translator<'_> {
             Operation::Work(moment, state) => self.state_work(*moment, false, *state),
             Operation::WorkInside(moment, state) => self.state_work(*moment, true, *state),
             Operation::ForActive(children) => {
-                let blocks: Vec<_> = children
+                let blocks = children
                     .iter()
                     .map(|(child, operations)| (*child, self.operations(operations)))
-                    .collect();
+                    .collect_vec();
                 first_of(
                     blocks
                         .into_iter()
@@ -39,9 +40,10 @@ impl Translator<'_> {
                 let matches = Expr::any(patterns.iter().map(|&pattern| self.matches(pattern)));
                 when(matches, self.body(&plan.model.hooks[*hook].body))
             }
-            Operation::RecordHistory(slots) => {
-                slots.clone().flat_map(|slot| self.record(slot)).collect()
-            }
+            Operation::RecordHistory(slots) => slots
+                .clone()
+                .flat_map(|slot| self.record(slot))
+                .collect_vec(),
             Operation::SetState(entry_set) => {
                 [self.vacate(entry_set.state), self.place(entry_set)].concat()
             }
@@ -53,10 +55,10 @@ impl Translator<'_> {
                     .map(|&flag| set(flag, 0));
                 flags
                     .chain([Instruction::Mark(Mark::TimersReset(slots.clone()))])
-                    .collect()
+                    .collect_vec()
             }
             Operation::QueueDone { group, replaces } => {
-                let regions = plan.finals[group].iter().map(|finals| {
+                let regions = plan.finals[*group].iter().map(|finals| {
                     Expr::any(finals.iter().map(|&state| self.slots.is_active(state)))
                 });
                 let is_done = Expr::all(regions);
@@ -69,22 +71,22 @@ impl Translator<'_> {
             }
             Operation::ResetStages(stages) => {
                 let flags = self.slots.inner_done[stages.clone()].iter().flatten();
-                flags.map(|&flag| set(flag, 0)).collect()
+                flags.map(|&flag| set(flag, 0)).collect_vec()
             }
             Operation::PauseTime(pause) => {
                 let flags = self.slots.paused[*pause].iter();
                 flags
                     .map(|&(flag, copy)| Instruction::Assign(copy, Expr::Slot(flag)))
-                    .collect()
+                    .collect_vec()
             }
             Operation::ResumeTime(pause) => {
                 let flags = self.slots.paused[*pause].iter();
                 let flags = flags.map(|&(flag, copy)| Instruction::Assign(flag, Expr::Slot(copy)));
-                when(Expr::is(self.resumed[*pause], 1), flags.collect())
+                when(Expr::is(self.resumed[*pause], 1), flags.collect_vec())
             }
             Operation::ForgetPause(pause) => {
                 let flags = self.slots.paused[*pause].iter();
-                flags.map(|&(_, copy)| set(copy, 0)).collect()
+                flags.map(|&(_, copy)| set(copy, 0)).collect_vec()
             }
             // A configuration holds no data, no inner machine and no time. A timer runs while its state is active and it is not spent.
             Operation::DropHistoryData(_)
@@ -117,11 +119,11 @@ impl Translator<'_> {
     }
 
     pub fn body(&mut self, body: &Body) -> Vec<Instruction> {
-        let mut block: Vec<Instruction> = body
+        let mut block = body
             .assignments
             .iter()
             .flat_map(|&id| self.assignment(id))
-            .collect();
+            .collect_vec();
         block.extend(
             body.raises
                 .iter()
@@ -169,7 +171,7 @@ impl Translator<'_> {
         self.tree
             .regions_below(state)
             .map(|region| set(self.slots.regions[region], 0))
-            .collect()
+            .collect_vec()
     }
 
     fn activate(&self, variant: StateId) -> Instruction {
@@ -186,7 +188,7 @@ impl Translator<'_> {
             self.tree[state].kind != Kind::Group
                 && (state != entry_set.state || self.tree[state].is_leaf())
         });
-        variants.map(|variant| self.activate(variant)).collect()
+        variants.map(|variant| self.activate(variant)).collect_vec()
     }
 
     fn restore(&self, entry_set: &EntrySet) -> Vec<Instruction> {
@@ -221,7 +223,7 @@ impl Translator<'_> {
                     .inside
                     .iter()
                     .flat_map(|inner| self.restore(inner))
-                    .collect(),
+                    .collect_vec(),
             )]),
         )
     }
@@ -234,7 +236,7 @@ impl Translator<'_> {
                 own.into_iter()
                     .chain(self.place(entry_set))
                     .chain(self.restore(entry_set))
-                    .collect()
+                    .collect_vec()
             }
             Remembered::Child { slot, children } => {
                 first_of(children.iter().zip(1..).map(|((_, child), position)| {
@@ -247,7 +249,7 @@ impl Translator<'_> {
             Remembered::Parallel(state, regions) => [self.activate(*state)]
                 .into_iter()
                 .chain(regions.iter().flat_map(|region| self.remembered(region)))
-                .collect(),
+                .collect_vec(),
             Remembered::Leaf { state, .. } | Remembered::Holder { state, .. } => {
                 vec![self.activate(*state)]
             }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use crate::index::{
     AssignmentId, ClaimId, EventId, IdVec, PatternId, RuleId, Slot, StateId, TimerId, TransitionId,
 };
+use crate::lists::Collect;
 use crate::model::Comparison;
 use crate::plan::Request;
 
@@ -88,7 +89,7 @@ pub enum Cause {
     Update,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Signal {
     Event(EventId),
     Done(StateId),
@@ -213,11 +214,11 @@ impl Expr {
     }
 
     pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
-        Self::joined(parts.into_iter().collect(), 1, Self::All)
+        Self::joined(parts.into_iter().collect_vec(), 1, Self::All)
     }
 
     pub fn any(parts: impl IntoIterator<Item = Self>) -> Self {
-        Self::joined(parts.into_iter().collect(), 0, Self::Any)
+        Self::joined(parts.into_iter().collect_vec(), 0, Self::Any)
     }
 
     /// Folds constants, so that what cannot matter is not read.
@@ -250,7 +251,7 @@ impl Expr {
 
 /// Runs the first arm whose condition holds. What can never run, or does nothing, is left out.
 pub fn first_of(arms: impl IntoIterator<Item = (Expr, Vec<Instruction>)>) -> Vec<Instruction> {
-    let mut arms: Vec<(Expr, Vec<Instruction>)> = arms.into_iter().collect();
+    let mut arms = arms.into_iter().collect_vec();
     arms.retain(|(condition, _)| !matches!(condition, Expr::Number(0)));
     if let Some(sure) = arms
         .iter()
@@ -267,7 +268,7 @@ pub fn first_of(arms: impl IntoIterator<Item = (Expr, Vec<Instruction>)>) -> Vec
         Some(_) => vec![Instruction::Branch(
             arms.into_iter()
                 .map(|(condition, block)| (condition, block.into()))
-                .collect(),
+                .collect_vec(),
         )],
     }
 }
@@ -302,7 +303,7 @@ impl System {
             .iter()
             .take(self.stored)
             .map(|slot| slot.first)
-            .collect()
+            .collect_vec()
     }
 
     /// The same system, with more instructions at the beginning of each step. `None` stands for `quiet`.
@@ -318,7 +319,7 @@ impl System {
             ..step.clone()
         });
         Self {
-            steps: steps.collect(),
+            steps: steps.collect_vec(),
             quiet: extend(None, &self.quiet),
             ..self.clone()
         }

@@ -1,17 +1,18 @@
 //! One round: the leaves pick, conflicts are settled, and the transitions run.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::program::{Expr, Instruction, Mark, first_of, set, when};
 use super::translator::{Knowledge, Translator};
+use crate::id_map::IdMap;
 use crate::index::{RegionId, RuleId, Slot, StateId, TransitionId, TriggerId};
+use crate::lists::Collect;
 use crate::state_set::{Segments, StateSet};
 use crate::syntax::ClaimKind;
 use crate::tree::{ROOT_REGION, within};
 
 /// For each region, ranges of its slot and the candidates that are tried there.
-type Choices<'c> = BTreeMap<RegionId, Vec<(Expr, &'c [TransitionId])>>;
+type Choices<'c> = IdMap<RegionId, Vec<(Expr, &'c [TransitionId])>>;
 
 impl Translator<'_> {
     fn candidates(&self, trigger: TriggerId) -> Segments<Vec<TransitionId>> {
@@ -20,7 +21,7 @@ impl Translator<'_> {
                 .plan
                 .tried(trigger)
                 .map(|id| (id, &self.plan.dispatch.live[id]))
-                .collect::<Vec<_>>(),
+                .collect_vec(),
         )
     }
 
@@ -31,7 +32,9 @@ impl Translator<'_> {
             .filter(|(_, ids)| !ids.is_empty())
         {
             self.cover(ROOT_REGION, &leaves, &mut |region, is_active| {
-                choices.entry(region).or_default().push((is_active, ids));
+                choices
+                    .get_or_insert_with(region, Vec::new)
+                    .push((is_active, ids));
             });
         }
         choices
@@ -49,11 +52,11 @@ impl Translator<'_> {
         let mut whole = within(variants, leaves);
         let before =
             variants[..variants.partition_point(|variant| variant.0 < leaves.start.0)].last();
-        let mut partial: Vec<StateId> = before
+        let mut partial = before
             .into_iter()
             .copied()
             .filter(|&variant| leaves.start < tree[variant].end)
-            .collect();
+            .collect_vec();
         if let [rest @ .., last] = whole
             && leaves.end < tree[*last].end
         {
@@ -99,8 +102,8 @@ impl Translator<'_> {
         picked: &mut dyn FnMut(&mut Self, TransitionId) -> Vec<Instruction>,
     ) -> Vec<Instruction> {
         let mut block = Vec::new();
-        let mut known: BTreeMap<TransitionId, (Expr, Vec<Instruction>)> = BTreeMap::new();
-        for (&region, ranges) in choices {
+        let mut known: IdMap<TransitionId, (Expr, Vec<Instruction>)> = IdMap::new();
+        for (region, ranges) in choices {
             self.near = self.tree.regions[region].owner;
             let mut arms = Vec::new();
             for (is_active, ids) in ranges {
@@ -119,7 +122,7 @@ impl Translator<'_> {
                 };
                 let attempts = ids
                     .iter()
-                    .map(|&id| known.entry(id).or_insert_with(|| attempt(id)).clone());
+                    .map(|&id| known.get_or_insert_with(id, || attempt(id)).clone());
                 arms.push((is_active.clone(), first_of(attempts)));
             }
             arms.retain(|(_, block)| !block.is_empty());
@@ -128,7 +131,7 @@ impl Translator<'_> {
                     self.slots.regions[region],
                     arms.into_iter()
                         .map(|(test, block)| (test, block.into()))
-                        .collect(),
+                        .collect_vec(),
                 ));
             } else {
                 block.extend(first_of(arms));
@@ -152,20 +155,18 @@ impl Translator<'_> {
             return self.pick(&choices, &mut |this, id| this.take_alone(id, Vec::new()));
         }
         // A rule that several leaves pick runs once, as the first of them picked it.
-        let mut picks: BTreeMap<RuleId, Slot> = BTreeMap::new();
-        let mut picked: BTreeMap<TransitionId, Expr> = BTreeMap::new();
+        let mut picks: IdMap<RuleId, Slot> = IdMap::new();
+        let mut picked: IdMap<TransitionId, Expr> = IdMap::new();
         let mut block = self.pick(&choices, &mut |this, id| {
-            let pick = *picks
-                .entry(this.plan.transition(id).rule)
-                .or_insert_with(|| this.scratch());
+            let pick = *picks.get_or_insert_with(this.plan.transition(id).rule, || this.scratch());
             let code = super::program::number(id.0 + 1);
             picked.insert(id, Expr::is(pick, code));
             when(Expr::is(pick, 0), vec![set(pick, code)])
         });
 
         // For each domain, whether a transition runs in it, and one such transition.
-        let mut taken: BTreeMap<StateId, (Slot, TransitionId)> = BTreeMap::new();
-        for (&id, is_picked) in &picked {
+        let mut taken: IdMap<StateId, (Slot, TransitionId)> = IdMap::new();
+        for (id, is_picked) in &picked {
             let transition = self.plan.transition(id);
             let rivals = taken.values().filter(|&&(_, other)| {
                 transition.conflicts_with(self.plan.transition(other), self.tree)
@@ -173,14 +174,11 @@ impl Translator<'_> {
             let loses = Expr::any(rivals.map(|&(flag, _)| Expr::is(flag, 1)));
             let lose = vec![
                 Instruction::Mark(Mark::Preempted(id)),
-                set(picks[&transition.rule], 0),
+                set(picks[transition.rule], 0),
             ];
             let win = Vec::from_iter(transition.domain().map(|domain| {
                 set(
-                    taken
-                        .entry(domain)
-                        .or_insert_with(|| (self.scratch(), id))
-                        .0,
+                    taken.get_or_insert_with(domain, || (self.scratch(), id)).0,
                     1,
                 )
             }));
@@ -189,11 +187,11 @@ impl Translator<'_> {
                 first_of([(loses, lose), (Expr::TRUE, win)]),
             ));
         }
-        let domains: Vec<(TransitionId, Expr)> = taken
-            .into_values()
-            .map(|(flag, id)| (id, Expr::is(flag, 1)))
-            .collect();
-        let picked: Vec<(TransitionId, Expr)> = picked.into_iter().collect();
+        let domains = taken
+            .values()
+            .map(|&(flag, id)| (id, Expr::is(flag, 1)))
+            .collect_vec();
+        let picked = picked.iter().map(|(id, it)| (id, it.clone())).collect_vec();
         block.extend(self.try_to_take(&picked, &domains, Vec::new()));
         block
     }
@@ -270,11 +268,11 @@ impl Translator<'_> {
             _ => plan.transition(id).may_enter(self.tree),
         };
         let is_watched = !self.slots.passed.is_empty() || !self.slots.history.is_empty();
-        let entered: Vec<(StateSet, &Expr)> = transitions
+        let entered = transitions
             .iter()
             .filter(|_| is_watched)
             .map(|(id, runs)| (may_enter(*id), runs))
-            .collect();
+            .collect_vec();
         block.extend(supplied);
         block.extend(
             entered
@@ -307,13 +305,13 @@ impl Translator<'_> {
             ClaimKind::NeverAfter { later, earlier } if states.contains(later) => {
                 let is_breach = Expr::all([
                     self.slots.is_active(later),
-                    Expr::is(self.slots.passed[&earlier], 1),
+                    Expr::is(self.slots.passed[earlier], 1),
                 ]);
                 when(is_breach, vec![Instruction::Mark(Mark::Breach(id))])
             }
             _ => Vec::new(),
         });
-        breaches.collect()
+        breaches.collect_vec()
     }
 
     pub fn note_entered(&self, states: &StateSet) -> Vec<Instruction> {
@@ -321,18 +319,18 @@ impl Translator<'_> {
             .slots
             .passed
             .iter()
-            .filter(|(state, _)| states.contains(**state));
-        let mut block: Vec<Instruction> = passed
-            .flat_map(|(&state, &flag)| when(self.slots.is_active(state), vec![set(flag, 1)]))
-            .collect();
+            .filter(|(state, _)| states.contains(*state));
+        let mut block = passed
+            .flat_map(|(state, &flag)| when(self.slots.is_active(state), vec![set(flag, 1)]))
+            .collect_vec();
         // A record is overwritten before it is next read, and until then would only multiply configurations.
         let layout = &self.plan.layout;
         for owner in layout.histories.iter().map(|history| history.owner) {
-            if states.contains(owner) && !self.read_from_inside.contains(&owner) {
+            if states.contains(owner) && !self.read_from_inside.contains(owner) {
                 let slots = &self.slots.history[layout.history_slots_of(owner)];
                 block.extend(when(
                     self.slots.is_active(owner),
-                    slots.iter().map(|&slot| set(slot, 0)).collect(),
+                    slots.iter().map(|&slot| set(slot, 0)).collect_vec(),
                 ));
             }
         }

@@ -5,6 +5,7 @@
 
 use super::program::{Block, Expr, Instruction, Mark, Step, System};
 use crate::index::Slot;
+use crate::lists::Collect;
 
 /// Slots, conditions and steps, each with what it depends on. The slots come first.
 struct Dependencies<'a> {
@@ -50,14 +51,18 @@ pub fn slice(system: &System, expressions: &[&Expr], is_asked: &dyn Fn(&Mark) ->
     System {
         slots: system.slots.clone(),
         stored: system.stored,
-        used: system.slots.ids().filter(|slot| is_kept[slot.0]).collect(),
+        used: system
+            .slots
+            .ids()
+            .filter(|slot| is_kept[slot.0])
+            .collect_vec(),
         steps: steps
             .map(|(step, _)| Step {
                 id: step.id,
                 cause: step.cause.clone(),
                 body: cut(&step.body),
             })
-            .collect(),
+            .collect_vec(),
         quiet: cut(&system.quiet),
         is_queue_empty: system.is_queue_empty.clone(),
     }
@@ -65,7 +70,7 @@ pub fn slice(system: &System, expressions: &[&Expr], is_asked: &dyn Fn(&Mark) ->
 
 impl Dependencies<'_> {
     fn node(&mut self, parent: Option<usize>, condition: Option<&Expr>) -> usize {
-        let mut edges: Vec<usize> = parent.into_iter().collect();
+        let mut edges = parent.into_iter().collect_vec();
         if let Some(condition) = condition {
             condition.for_each_slot(&mut |slot| edges.push(slot.0));
         }
@@ -111,10 +116,10 @@ fn cut(block: &[Instruction], is_kept: &[bool], is_asked: &dyn Fn(&Mark) -> bool
             Instruction::Mark(mark) => is_asked(mark).then(|| instruction.clone()),
             Instruction::Abort => Some(Instruction::Abort),
             Instruction::Branch(arms) | Instruction::Switch(_, arms) => {
-                let cut: Vec<(Block, bool)> = arms
+                let cut = arms
                     .iter()
                     .map(|(_, block)| cut(block, is_kept, is_asked))
-                    .collect();
+                    .collect_vec();
                 cut.iter()
                     .rposition(|&(_, is_needed)| is_needed)
                     .map(|last| {
@@ -122,7 +127,7 @@ fn cut(block: &[Instruction], is_kept: &[bool], is_asked: &dyn Fn(&Mark) -> bool
                             .iter()
                             .zip(cut)
                             .map(|((condition, _), (block, _))| (condition.clone(), block))
-                            .collect();
+                            .collect_vec();
                         match instruction {
                             Instruction::Switch(slot, _) => Instruction::Switch(*slot, arms),
                             _ => Instruction::Branch(arms),

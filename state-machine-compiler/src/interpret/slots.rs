@@ -1,10 +1,11 @@
 //! Where a configuration keeps each thing.
 
 use super::program::Order;
-use std::collections::BTreeMap;
 
 use super::program::{Expr, Operator, SlotInfo, number};
+use crate::id_map::IdMap;
 use crate::index::{IdVec, RegionId, Slot, StateId, TimerId, TransitionId, VarId};
+use crate::lists::Collect;
 use crate::model::{Condition, Operand, Refutability, Term};
 use crate::plan::Plan;
 use crate::syntax::{ClaimKind, Kind};
@@ -31,7 +32,7 @@ pub struct Slots<'a> {
     pub deferred: Vec<Slot>,
     pub vars: IdVec<VarId, Slot>,
     /// Whether a state that a claim speaks of has ever been active.
-    pub passed: BTreeMap<StateId, Slot>,
+    pub passed: IdMap<StateId, Slot>,
     pub queue_length: Slot,
     /// The waiting signals, counted from 1.
     pub queue: Vec<Slot>,
@@ -85,7 +86,7 @@ impl<'a> Slots<'a> {
             .history_slots
             .iter()
             .map(|&(_, group)| add(tree[group].children.len(), Some(group)))
-            .collect();
+            .collect_vec();
 
         let mut can_be_spent = table.timers.map(|_| false);
         let mut spent = vec![None; layout.timers.count()];
@@ -109,25 +110,23 @@ impl<'a> Slots<'a> {
             let flags = spent[paused.timers.clone()].iter().flatten();
             flags
                 .map(|&flag| (flag, add(1, Some(paused.group))))
-                .collect()
+                .collect_vec()
         });
-        let copies = copies.collect();
+        let copies = copies.collect_vec();
         let cells = (0..layout.deferred).filter(|_| tracks_deferred);
         let deferred = cells
             .map(|_| add(2 * layout.deferrable.len(), None))
-            .collect();
-        let mut passed = BTreeMap::new();
+            .collect_vec();
+        let mut passed = IdMap::new();
         for claim in model.claims.iter().filter(|_| watches_claims) {
             if let ClaimKind::NeverAfter { earlier, .. } | ClaimKind::OnlyAfter { earlier, .. } =
                 claim.kind
             {
-                passed
-                    .entry(earlier)
-                    .or_insert_with(|| add(1, Some(earlier)));
+                passed.get_or_insert_with(earlier, || add(1, Some(earlier)));
             }
         }
         let queue_length = add(queue, None);
-        let queue = (0..queue).map(|_| add(signals, None)).collect();
+        let queue = (0..queue).map(|_| add(signals, None)).collect_vec();
         let vars = model.vars.map(|var| {
             all.push(SlotInfo {
                 min: var.min,

@@ -1,6 +1,5 @@
 //! Everything that can happen to a machine, each as a step.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::program::{
@@ -11,6 +10,7 @@ use super::slots::Slots;
 use super::translator::{Knowledge, Translator};
 use crate::index::{IdVec, RegionId, StateId, TimerId, TriggerId};
 use crate::limits;
+use crate::lists::Collect;
 use crate::model::Comparison;
 use crate::plan::{ChangeRoute, Plan, Request};
 use crate::syntax::Moment;
@@ -45,7 +45,7 @@ impl<'a> Interpreter<'a> {
         } = translator;
         let system = System {
             stored: slots.queue_length.0 + 1 + slots.queue.len() + slots.vars.len(),
-            used: all_slots.ids().collect(),
+            used: all_slots.ids().collect_vec(),
             slots: Rc::new(all_slots),
             steps: steps
                 .into_iter()
@@ -55,7 +55,7 @@ impl<'a> Interpreter<'a> {
                     cause,
                     body: body.into(),
                 })
-                .collect(),
+                .collect_vec(),
             quiet,
             is_queue_empty: Expr::all([slots.is_queue_empty(), is_none_due]),
         };
@@ -114,16 +114,12 @@ impl Translator<'_> {
                 Trigger::Timer(_) | Trigger::Change(_) => {}
             }
         }
-        for (&asked, routes) in &plan.routes {
-            for request in routes
-                .iter()
-                .map(|route| &route.request)
-                .collect::<BTreeSet<_>>()
-            {
-                let usable: Vec<&ChangeRoute> = routes
+        for (asked, routes) in &plan.routes {
+            for request in routes.iter().map(|route| &route.request).collect_set() {
+                let usable = routes
                     .iter()
                     .filter(|route| route.request == *request && route.lacking.is_none())
-                    .collect();
+                    .collect_vec();
                 steps.push((
                     Cause::Change(asked, request.clone()),
                     self.change(asked, request, &usable),
@@ -289,7 +285,7 @@ impl Translator<'_> {
                         Expr::Number(self.slots.position(variant)),
                     )
                 })
-                .collect(),
+                .collect_vec(),
             Request::AnyShape => {
                 let choose = |region: RegionId| {
                     self.near = tree.regions[region].owner;
@@ -302,7 +298,7 @@ impl Translator<'_> {
                         )),
                     )
                 };
-                tree.regions_below(asked).map(choose).collect()
+                tree.regions_below(asked).map(choose).collect_vec()
             }
         }
     }

@@ -1,11 +1,14 @@
 //! What translating any part of a plan needs: slots, and the tests of guards and patterns.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 
 use super::program::{Expr, Input, Instruction, Order, Signal, SlotInfo};
 use super::slots::Slots;
 use crate::entry_set::EntrySet;
+use crate::id_map::IdMap;
+use crate::id_set::IdSet;
 use crate::index::{IdVec, PatternId, RuleId, Slot, StateId, TransitionId};
+use crate::lists::Collect;
 use crate::model::Refutability;
 use crate::plan::Plan;
 use crate::transition::Transition;
@@ -43,32 +46,32 @@ pub struct Translator<'a> {
     /// What can wait in the queue, in order.
     pub signals: Vec<Signal>,
     /// The groups whose history a rule reads without leaving them.
-    pub read_from_inside: BTreeSet<StateId>,
+    pub read_from_inside: IdSet<StateId>,
     /// The translations of the states' work and of queueing, each made once.
-    pub work: BTreeMap<(usize, bool, StateId), Vec<Instruction>>,
-    pub pushes: BTreeMap<Signal, Vec<Instruction>>,
+    pub work: HashMap<(usize, bool, StateId), Vec<Instruction>>,
+    pub pushes: HashMap<Signal, Vec<Instruction>>,
     /// Only if deferred events are tracked.
     pub picked: Option<Picked>,
     /// For each paused group, whether this step has resumed it.
     pub resumed: Vec<Slot>,
     /// New slots go next to those of this state's region.
     pub near: StateId,
-    guards: BTreeMap<(RuleId, Option<PatternId>), Expr>,
-    patterns: BTreeMap<PatternId, Slot>,
-    attempts: BTreeMap<RuleId, Slot>,
+    guards: HashMap<(RuleId, Option<PatternId>), Expr>,
+    patterns: IdMap<PatternId, Slot>,
+    attempts: IdMap<RuleId, Slot>,
 }
 
 impl<'a> Translator<'a> {
     pub fn new(plan: &'a Plan, knowledge: Knowledge, queue: usize) -> Self {
         let raised = plan.model.raised_events().map(Signal::Event);
-        let signals: BTreeSet<Signal> = raised
-            .chain(plan.finals.keys().copied().map(Signal::Done))
-            .collect();
+        let signals = raised
+            .chain(plan.finals.keys().map(Signal::Done))
+            .collect_set();
         let tracks_deferred = knowledge == Knowledge::Simulation
             || plan
                 .model
                 .raised_events()
-                .any(|it| plan.layout.deferrable.contains(&it));
+                .any(|it| plan.layout.deferrable.contains(it));
         let (slots, all_slots) = Slots::new(
             plan,
             knowledge == Knowledge::Proof,
@@ -87,17 +90,17 @@ impl<'a> Translator<'a> {
             knowledge,
             slots,
             all_slots,
-            signals: signals.into_iter().collect(),
+            signals: signals.into_iter().collect_vec(),
             read_from_inside: entry_sets
                 .filter(|it| !it.restores.is_empty())
                 .map(|it: &EntrySet| it.state)
                 .collect(),
-            work: BTreeMap::new(),
-            pushes: BTreeMap::new(),
+            work: HashMap::new(),
+            pushes: HashMap::new(),
             near: ROOT,
-            guards: BTreeMap::new(),
-            patterns: BTreeMap::new(),
-            attempts: BTreeMap::new(),
+            guards: HashMap::new(),
+            patterns: IdMap::new(),
+            attempts: IdMap::new(),
             picked: None,
             resumed: Vec::new(),
         };
@@ -105,7 +108,12 @@ impl<'a> Translator<'a> {
             fires: this.scratch(),
             defers: this.scratch(),
         });
-        this.resumed = plan.layout.paused.iter().map(|_| this.scratch()).collect();
+        this.resumed = plan
+            .layout
+            .paused
+            .iter()
+            .map(|_| this.scratch())
+            .collect_vec();
         this
     }
 
@@ -155,7 +163,7 @@ impl<'a> Translator<'a> {
         if !self.plan.trusting(Refutability::Binding).can_fail(pattern) {
             return Expr::TRUE;
         }
-        let known = self.patterns.get(&pattern).copied();
+        let known = self.patterns.get(pattern).copied();
         let slot = known.unwrap_or_else(|| self.input(Input::Pattern(pattern), 0, 1));
         self.patterns.insert(pattern, slot);
         Expr::is(slot, 1)
@@ -179,7 +187,7 @@ impl<'a> Translator<'a> {
         if self.plan.model.rules[rule].attempt.is_none() {
             return Expr::TRUE;
         }
-        let known = self.attempts.get(&rule).copied();
+        let known = self.attempts.get(rule).copied();
         let slot = known.unwrap_or_else(|| self.input(Input::Attempt(rule), 0, 1));
         self.attempts.insert(rule, slot);
         Expr::is(slot, 1)

@@ -1,8 +1,9 @@
 //! The first matching rule wins. This finds the leaves in which each transition still gets its turn.
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use crate::id_map::IdMap;
+use crate::id_set::IdSet;
 use crate::index::{IdVec, PatternId, StateId, TransitionId};
+use crate::lists::Collect;
 use crate::mistake::Subject;
 use crate::model::{Model, Refutability};
 use crate::plan::{Candidates, ChangeRoute, Fallthrough, TransitionTable};
@@ -25,7 +26,7 @@ struct Settled {
 pub fn choose(
     model: &Model,
     table: &TransitionTable,
-    routes: &BTreeMap<StateId, Vec<ChangeRoute>>,
+    routes: &IdMap<StateId, Vec<ChangeRoute>>,
     trust: Trust,
 ) -> Candidates {
     let transitions = &table.transitions;
@@ -34,7 +35,7 @@ pub fn choose(
         beaten_by: transitions.map(|_| Vec::new()),
     };
     for ids in table.on.iter() {
-        let sets: Vec<&StateSet> = ids.iter().map(|&id| &transitions[id].leaves).collect();
+        let sets = ids.iter().map(|&id| &transitions[id].leaves).collect_vec();
         let mut segments = Segments::<Settled>::cut_by(&sets);
         for &id in ids {
             let transition = &transitions[id];
@@ -78,20 +79,19 @@ fn note_winner(table: &TransitionTable, winners: &mut Vec<TransitionId>, winner:
 /// that leaf although their triggers differ.
 fn strike_out_answered(
     table: &TransitionTable,
-    routes: &BTreeMap<StateId, Vec<ChangeRoute>>,
+    routes: &IdMap<StateId, Vec<ChangeRoute>>,
     trust: Trust,
     candidates: &mut Candidates,
 ) {
-    let mut answered: BTreeMap<TransitionId, Vec<(StateId, &ChangeRoute)>> = BTreeMap::new();
-    for (&asked, routes) in routes {
+    let mut answered: IdMap<TransitionId, Vec<(StateId, &ChangeRoute)>> = IdMap::new();
+    for (asked, routes) in routes {
         for route in routes {
             answered
-                .entry(route.transition)
-                .or_default()
+                .get_or_insert_with(route.transition, Vec::new)
                 .push((asked, route));
         }
     }
-    for (&leaf, routes) in routes {
+    for (leaf, routes) in routes {
         let is_to_leaf = |transition: &Transition| matches!(&table.triggers[transition.trigger], Trigger::Change(to) if to.len() == 1 && to[0].0 == leaf);
         let mut through_groups: Vec<TransitionId> = Vec::new();
         for id in routes
@@ -106,13 +106,13 @@ fn strike_out_answered(
             }
             for &earlier in &through_groups {
                 let answers = |&(asked, route): &(StateId, &ChangeRoute)| {
-                    answered[&earlier].iter().any(|(other, theirs)| {
+                    answered[earlier].iter().any(|(other, theirs)| {
                         *other == asked
                             && theirs.request == route.request
                             && theirs.lacking.is_none()
                     })
                 };
-                if answered[&id].iter().all(answers)
+                if answered[id].iter().all(answers)
                     && candidates.live[id].meets(&candidates.live[earlier])
                 {
                     candidates.live[id] = candidates.live[id].without(&candidates.live[earlier]);
@@ -129,7 +129,7 @@ pub struct Shadowed {
     pub rule: crate::index::RuleId,
     /// `None` for the whole rule.
     pub alternative: Option<(String, crate::mistake::Place)>,
-    pub winners: BTreeSet<TransitionId>,
+    pub winners: IdSet<TransitionId>,
 }
 
 pub fn shadowed(model: &Model, table: &TransitionTable, candidates: &Candidates) -> Vec<Shadowed> {
@@ -138,7 +138,7 @@ pub fn shadowed(model: &Model, table: &TransitionTable, candidates: &Candidates)
         .transitions
         .with_ids()
         .filter(|(_, it)| !matches!(it.effect, Effect::OwnTarget { .. }))
-        .collect();
+        .collect_vec();
     for spelt in acting.chunk_by(|(_, one), (_, other)| one.rule == other.rule) {
         let id = spelt[0].1.rule;
         if spelt.iter().all(|&(id, _)| !candidates.live[id].is_empty())
@@ -152,7 +152,7 @@ pub fn shadowed(model: &Model, table: &TransitionTable, candidates: &Candidates)
                 .iter()
                 .filter(|(_, transition)| belongs(transition))
                 .map(|&(id, _)| id);
-            let winners: BTreeSet<TransitionId> = ids
+            let winners: IdSet<TransitionId> = ids
                 .clone()
                 .flat_map(|id| &candidates.beaten_by[id])
                 .copied()
@@ -204,32 +204,31 @@ pub fn shadowing_patterns(
     presumed: &Candidates,
     refutability: &IdVec<PatternId, Refutability>,
     fallthroughs: &mut Vec<Fallthrough>,
-) -> Option<BTreeSet<PatternId>> {
-    let mut all = BTreeSet::new();
+) -> Option<IdSet<PatternId>> {
+    let mut all = IdSet::new();
     if !refutability.contains(&Refutability::Unknown) {
         return None;
     }
     for Shadowed { rule, winners, .. } in shadowed(model, table, presumed) {
-        let winners = winners.iter().map(|&id| &table.transitions[id]);
+        let winners = winners.iter().map(|id| &table.transitions[id]);
         let patterns = winners.flat_map(|winner| {
             [Some(winner.source), winner.payload]
                 .into_iter()
                 .flatten()
                 .map(|id| (id, winner.rule))
         });
-        let unknown: BTreeMap<_, _> = patterns
+        let unknown: IdMap<_, _> = patterns
             .filter(|&(id, _)| refutability[id] == Refutability::Unknown)
             .collect();
         // Of several, any one could be the pattern that fails, and rustc cannot be asked that.
-        if let Some((&earlier, &winner)) = unknown.first_key_value().filter(|_| unknown.len() == 1)
-        {
+        if let Some((earlier, &winner)) = unknown.iter().next().filter(|_| unknown.len() == 1) {
             fallthroughs.push(Fallthrough {
                 earlier,
                 winner,
                 rule,
             });
         }
-        all.extend(unknown.into_keys());
+        all.extend(unknown.keys());
     }
     (!all.is_empty()).then_some(all)
 }
@@ -239,7 +238,7 @@ pub fn payload_sharers(
     model: &Model,
     table: &TransitionTable,
     candidates: &Candidates,
-) -> BTreeSet<TransitionId> {
+) -> IdSet<TransitionId> {
     let tree = &model.tree;
     let binds = |&id: &TransitionId| {
         let transition = &table.transitions[id];
@@ -249,9 +248,9 @@ pub fn payload_sharers(
         !transition.ignores()
             && (transition.whole.is_some() || parts.iter().any(|part| !part.bindings.is_empty()))
     };
-    let mut sharers = BTreeSet::new();
+    let mut sharers = IdSet::new();
     for ids in table.on.iter().filter(|_| tree.has_regions()) {
-        let binding: Vec<TransitionId> = ids.iter().copied().filter(binds).collect();
+        let binding = ids.iter().copied().filter(binds).collect_vec();
         for &id in &binding {
             let transition = &table.transitions[id];
             let beside: StateSet = tree

@@ -1,9 +1,9 @@
 //! Which calls of `change_state` a rule with no event answers.
 
-use std::collections::BTreeMap;
-
 use crate::entry_set::EntrySet;
+use crate::id_map::IdMap;
 use crate::index::StateId;
+use crate::lists::Collect;
 use crate::model::Model;
 use crate::plan::{ChangeRoute, Request, TransitionTable};
 use crate::syntax::{Entry, Kind};
@@ -11,9 +11,9 @@ use crate::tree::ROOT;
 
 /// A rule answers a request for its target, for the states in which the target starts, and for a
 /// parallel state around the target that holds exactly what the rule enters.
-pub fn routes(model: &Model, table: &TransitionTable) -> BTreeMap<StateId, Vec<ChangeRoute>> {
+pub fn routes(model: &Model, table: &TransitionTable) -> IdMap<StateId, Vec<ChangeRoute>> {
     let tree = &model.tree;
-    let mut routes: BTreeMap<StateId, Vec<ChangeRoute>> = BTreeMap::new();
+    let mut routes: IdMap<StateId, Vec<ChangeRoute>> = IdMap::new();
     for (id, transition) in table.transitions.with_ids() {
         let rule = &model.rules[transition.rule];
         let Some(entry_set) = transition.entry_set().filter(|_| rule.causes.is_empty()) else {
@@ -21,11 +21,13 @@ pub fn routes(model: &Model, table: &TransitionTable) -> BTreeMap<StateId, Vec<C
         };
         let mut add = |asked, request: Request| {
             let lacking = entry_set.lacking(tree, (request != Request::Id).then_some(asked));
-            routes.entry(asked).or_default().push(ChangeRoute {
-                transition: id,
-                request,
-                lacking,
-            });
+            routes
+                .get_or_insert_with(asked, Vec::new)
+                .push(ChangeRoute {
+                    transition: id,
+                    request,
+                    lacking,
+                });
         };
         // In an open machine the `P => P` rule is there for values alone.
         let takes_ids = !model.is_open || transition.from == ROOT;
@@ -63,7 +65,7 @@ fn request_for(model: &Model, part: &EntrySet) -> Request {
         Kind::Parallel => Request::Shape(
             part.entered()
                 .filter(|&state| model.tree[state].kind != Kind::Group)
-                .collect(),
+                .collect_vec(),
         ),
         _ => Request::Leaf,
     }

@@ -4,7 +4,9 @@
 
 use std::ops::Range;
 
+use crate::id_set::IdSet;
 use crate::index::{EventId, IdVec, StateId, TransitionId};
+use crate::lists::Collect;
 use crate::model::Refutability;
 use crate::plan::{Operation, Plan, Request};
 use crate::state_set::{Segments, StateSet};
@@ -76,25 +78,25 @@ impl<'a> Handles<'a> {
                     || transition.may_enter(tree).meets(&on_entry)
                     || may_exit(&id).meets(&on_exit))
         };
-        let raised: std::collections::BTreeSet<EventId> = model.raised_events().collect();
+        let raised: IdSet<EventId> = model.raised_events().collect();
         let queued = table
             .triggers
             .with_ids()
             .filter(|(_, trigger)| match trigger {
-                Trigger::Event(event) => raised.contains(event),
+                Trigger::Event(event) => raised.contains(*event),
                 other => matches!(other, Trigger::Done(_)),
             });
-        let unprompted: Vec<TransitionId> = plan
+        let unprompted = plan
             .on_always()
             .iter()
             .copied()
             .chain(plan.on_inner_done())
-            .collect();
+            .collect_vec();
         let on_deferred = plan
             .layout
             .deferrable
             .iter()
-            .flat_map(|&event| plan.on_event(event));
+            .flat_map(|event| plan.on_event(event));
         Self {
             plan,
             tree,
@@ -118,20 +120,20 @@ impl<'a> Handles<'a> {
                 .iter()
                 .copied()
                 .filter(|&id| self.is_conditional(id) || self.acts(id))
-                .collect(),
+                .collect_vec(),
             Call::To(state) => {
                 // A handle asks for a leaf by value, and for anything else by id.
-                let routes = plan.routes.get(&state).into_iter().flatten();
+                let routes = plan.routes.get(state).into_iter().flatten();
                 let usable = routes.filter(|route| {
                     route.lacking.is_none() && matches!(route.request, Request::Id | Request::Leaf)
                 });
-                usable.map(|route| route.transition).collect()
+                usable.map(|route| route.transition).collect_vec()
             }
         };
         let answers = Segments::listing(
             &ids.iter()
                 .map(|&id| (id, &plan.presumed.live[id]))
-                .collect::<Vec<_>>(),
+                .collect_vec(),
         );
 
         // Between two cuts every state gets the same answer, so only the first is worked out.
@@ -160,9 +162,9 @@ impl<'a> Handles<'a> {
         cuts.extend(
             around
                 .flat_map(|group| [group, StateId(group.0 + 1)])
-                .collect::<Vec<_>>(),
+                .collect_vec(),
         );
-        cuts.sort_unstable_by_key(|cut| cut.0);
+        cuts.sort_by_cached_key(|cut| cut.0);
         cuts.dedup();
 
         let mut calls: Vec<HandleCall> = Vec::new();
@@ -213,12 +215,12 @@ impl<'a> Handles<'a> {
     fn call_at(&self, at: StateId, call: Call, answers: &Answers) -> Option<(End, bool)> {
         let Self { plan, tree, .. } = *self;
         let acts = |&id: &TransitionId| self.acts(id);
-        let acting: Vec<TransitionId> = answers
+        let acting = answers
             .overlapping(tree.subtree(at))
             .flat_map(|(_, ids)| ids)
             .copied()
             .filter(acts)
-            .collect();
+            .collect_vec();
         if acting.is_empty() {
             return None;
         }

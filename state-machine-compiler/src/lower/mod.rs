@@ -6,6 +6,7 @@ pub mod handles;
 mod operations;
 mod transitions;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::entry_set::EntrySet;
@@ -39,7 +40,7 @@ pub fn model(model: Model, mistakes: &mut Mistakes) -> Option<Plan> {
     while let Some(patterns) =
         candidates::shadowing_patterns(&model, &table, &presumed, &refutability, &mut fallthroughs)
     {
-        for pattern in patterns {
+        for pattern in &patterns {
             refutability[pattern] = Refutability::Refutable;
         }
         presumed = choose(&refutability, Refutability::Unknown);
@@ -84,17 +85,17 @@ pub fn model(model: Model, mistakes: &mut Mistakes) -> Option<Plan> {
         layout: &layout,
         work: &work,
     };
+    let mut restorations = BTreeMap::new();
+    for &history in &layout.histories {
+        restorations.insert(history, lowering.restoration(history));
+    }
     Some(Plan {
         operations: table
             .transitions
             .with_ids()
             .map(|(id, transition)| lowering.transition(transition, &dispatch.live[id]))
             .collect(),
-        restorations: layout
-            .histories
-            .iter()
-            .map(|&history| (history, lowering.restoration(history)))
-            .collect(),
+        restorations,
         start: Rc::new(EntrySet::new(&model, ROOT, &[])),
         model,
         table,

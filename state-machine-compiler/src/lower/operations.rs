@@ -1,11 +1,12 @@
 //! The operations that exit and enter states, in the order of SCXML.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::entry_set::{EntrySet, History};
+use crate::id_map::IdMap;
 use crate::index::{IdVec, StateId};
 use crate::layout::{StorageLayout, positions_in};
+use crate::lists::Collect;
 use crate::model::{Model, Refutability};
 use crate::plan::{Operation, Operations, Remembered, Restoration, StateWork, TransitionTable};
 use crate::state_set::StateSet;
@@ -16,16 +17,18 @@ use crate::tree::{ROOT, Tree};
 /// A longer list of operations on entered states is left to the domain, to keep each rule small.
 const LISTED_ENTRIES: usize = 8;
 
-pub fn finals(model: &Model, table: &TransitionTable) -> BTreeMap<StateId, Vec<Vec<StateId>>> {
+pub fn finals(model: &Model, table: &TransitionTable) -> IdMap<StateId, Vec<Vec<StateId>>> {
     fn needed(tree: &Tree, state: StateId) -> Vec<Vec<StateId>> {
         let children = tree[state].children.iter().copied();
         match tree[state].kind {
             Kind::Group => vec![
                 children
                     .filter(|&child| tree[child].kind == Kind::Final)
-                    .collect(),
+                    .collect_vec(),
             ],
-            Kind::Parallel => children.flat_map(|region| needed(tree, region)).collect(),
+            Kind::Parallel => children
+                .flat_map(|region| needed(tree, region))
+                .collect_vec(),
             Kind::Leaf | Kind::Final => vec![vec![state]],
         }
     }
@@ -42,7 +45,7 @@ pub fn state_work(
     model: &Model,
     table: &TransitionTable,
     layout: &StorageLayout,
-    finals: &BTreeMap<StateId, Vec<Vec<StateId>>>,
+    finals: &IdMap<StateId, Vec<Vec<StateId>>>,
 ) -> StateWork {
     let tree = &model.tree;
     let [mut enter, mut exit, mut update] = Moment::ALL.map(|moment| hooks(model, moment));
@@ -74,7 +77,7 @@ pub fn state_work(
             let groups = [parent]
                 .into_iter()
                 .chain(parallels)
-                .filter(|group| finals.contains_key(group));
+                .filter(|group| finals.contains_key(*group));
             // Regions that finish together each come here, and only the last should count.
             enter[state].extend(groups.map(|group| Operation::QueueDone {
                 group,
@@ -86,7 +89,7 @@ pub fn state_work(
     for (slot, data) in layout.history_data.iter().enumerate() {
         enter[data.owner].insert(0, Operation::DropHistoryData(slot));
     }
-    for (&group, &keeper) in &layout.group_data {
+    for (group, &keeper) in &layout.group_data {
         if let Some(owner) = keeper {
             enter[owner].insert(0, Operation::DropKeptGroupData(group));
         }
@@ -156,7 +159,10 @@ fn descent(
             }
         }
         inside[state] = if tree[state].kind == Kind::Parallel || visits.is_empty() {
-            visits.into_iter().flat_map(|(_, visit)| visit).collect()
+            visits
+                .into_iter()
+                .flat_map(|(_, visit)| visit)
+                .collect_vec()
         } else {
             vec![Operation::ForActive(visits)]
         };
@@ -187,17 +193,17 @@ impl Lowering<'_> {
         let listed = |for_state: &dyn Fn(StateId) -> Vec<Operation>,
                       otherwise: Option<Operation>| {
             let listed = (otherwise.is_some() && is_known)
-                .then(|| entry_set.entered().flat_map(for_state).collect::<Vec<_>>());
+                .then(|| entry_set.entered().flat_map(for_state).collect_vec());
             listed
                 .filter(|listed| listed.len() <= LISTED_ENTRIES)
-                .unwrap_or_else(|| otherwise.into_iter().collect())
+                .unwrap_or_else(|| otherwise.into_iter().collect_vec())
         };
 
         let timers = layout.timers.below[domain].clone();
         let inside = model.tree.inside(domain);
         let clocks = positions_in(&model.clocks, inside.clone());
         let stages = layout.stages_in(inside.clone());
-        let has_group_data = layout.group_data.range(inside).next().is_some();
+        let has_group_data = layout.group_data.has_key_in(&inside);
         // The rule's body runs as part of the first, and still sees the data.
         let mut changes = vec![Operation::SetState(Rc::clone(entry_set))];
         changes.extend(has_group_data.then_some(Operation::LeaveGroupData(domain)));
@@ -214,7 +220,7 @@ impl Lowering<'_> {
                 layout.timers.of_state[state]
                     .iter()
                     .map(|&timer| Operation::StartTimer(timer))
-                    .collect()
+                    .collect_vec()
             };
             changes.extend(listed(&starts, Some(Operation::StartTimersInside(domain))));
         }
@@ -234,13 +240,13 @@ impl Lowering<'_> {
         let entries = work.below(Moment::Enter, domain);
         if model.tree.has_regions() {
             return Operations {
-                exits: work.below(Moment::Exit, domain).into_iter().collect(),
+                exits: work.below(Moment::Exit, domain).into_iter().collect_vec(),
                 changes,
-                entries: entries.into_iter().collect(),
+                entries: entries.into_iter().collect_vec(),
             };
         }
         let entries = listed(
-            &|state| work.at(Moment::Enter, state).into_iter().collect(),
+            &|state| work.at(Moment::Enter, state).into_iter().collect_vec(),
             entries,
         );
         Operations {
@@ -266,14 +272,16 @@ impl Lowering<'_> {
             .below(Moment::Exit, known)
             .into_iter()
             .chain(outward.filter_map(|state| self.work.at(Moment::Exit, state)))
-            .collect()
+            .collect_vec()
     }
 
     pub fn restoration(&self, history: History) -> Restoration {
         let value = self.remembered(history, history.owner);
         let children: Vec<&Remembered> = match &value {
-            Remembered::Child { children, .. } => children.iter().map(|(_, child)| child).collect(),
-            Remembered::Parallel(_, regions) => regions.iter().collect(),
+            Remembered::Child { children, .. } => {
+                children.iter().map(|(_, child)| child).collect_vec()
+            }
+            Remembered::Parallel(_, regions) => regions.iter().collect_vec(),
             Remembered::Afresh(_) | Remembered::Leaf { .. } | Remembered::Holder { .. } => {
                 Vec::new()
             }
@@ -284,7 +292,7 @@ impl Lowering<'_> {
         });
         Restoration {
             slot: self.layout.history_slot(history, history.owner),
-            afresh: afresh.collect(),
+            afresh: afresh.collect_vec(),
             value,
         }
     }
@@ -306,10 +314,10 @@ impl Lowering<'_> {
             }
             Kind::Group => Remembered::Child {
                 slot: self.layout.history_slot(history, state),
-                children: children.collect(),
+                children: children.collect_vec(),
             },
             Kind::Parallel => {
-                Remembered::Parallel(state, children.map(|(_, region)| region).collect())
+                Remembered::Parallel(state, children.map(|(_, region)| region).collect_vec())
             }
             Kind::Leaf if tree[state].inner.is_some() => Remembered::Holder {
                 state,

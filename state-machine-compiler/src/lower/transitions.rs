@@ -1,11 +1,12 @@
 //! Spells each rule out into transitions, one for each source, trigger and effect.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::entry_set::{EntrySet, domain, groups_around};
 use crate::index::{IdVec, PatternId, RuleId, StateId, TimerId, TransitionId, TriggerId};
 use crate::limits;
+use crate::lists::Collect;
 use crate::mistake::Mistakes;
 use crate::model::{self, CauseKind, Code, Model, Refutability, Rule, Target};
 use crate::plan::TransitionTable;
@@ -22,11 +23,11 @@ struct Speller<'a> {
     /// The leaves that `_` stands for.
     any_leaf: StateSet,
     triggers: IdVec<TriggerId, Trigger>,
-    trigger_ids: BTreeMap<Trigger, TriggerId>,
+    trigger_ids: HashMap<Trigger, TriggerId>,
     timers: IdVec<TimerId, Timer>,
-    timer_ids: BTreeMap<(StateId, Meaning), TimerId>,
+    timer_ids: HashMap<(StateId, Meaning), TimerId>,
     /// How many timers of a state have each text.
-    spellings: BTreeMap<(StateId, String), usize>,
+    spellings: HashMap<(StateId, String), usize>,
     transitions: IdVec<TransitionId, Transition>,
 }
 
@@ -46,10 +47,10 @@ pub fn spell_out(model: &Model, mistakes: &mut Mistakes) -> Option<TransitionTab
             .map(Trigger::Event)
             .chain([Trigger::Always])
             .collect(),
-        trigger_ids: BTreeMap::new(),
+        trigger_ids: HashMap::new(),
         timers: IdVec::default(),
-        timer_ids: BTreeMap::new(),
-        spellings: BTreeMap::new(),
+        timer_ids: HashMap::new(),
+        spellings: HashMap::new(),
         transitions: IdVec::default(),
     };
     let mut cases = 0;
@@ -141,9 +142,9 @@ impl Speller<'_> {
                     .parts
                     .iter()
                     .filter(|part| part.binds_one_of(&code.names));
-                let mut fields: Vec<_> = read
+                let mut fields = read
                     .map(|part| (part.position, part.tokens.to_string()))
-                    .collect();
+                    .collect_vec();
                 fields.sort();
                 (
                     code.tokens.to_string().replace(' ', "") + &delay.text,
@@ -220,7 +221,7 @@ impl Speller<'_> {
                 self.trigger(Trigger::Change(
                     rule.named_targets()
                         .map(|to| (to.state, to.entry))
-                        .collect(),
+                        .collect_vec(),
                 )),
             ],
             Some(CauseKind::Always) => vec![TriggerId(model.events.len())],
@@ -231,7 +232,7 @@ impl Speller<'_> {
                 None => (model.events.with_ids())
                     .filter(|(_, event)| whole.is_none() || !event.is_internal)
                     .map(|(event, _)| TriggerId(event.0))
-                    .collect(),
+                    .collect_vec(),
             },
             Some(CauseKind::After(delay)) if from != ROOT => vec![self.timer(from, delay, source)],
             // Under `_`, each leaf counts its own time.
@@ -285,7 +286,7 @@ impl Speller<'_> {
                 inner = inside;
             }
         }
-        let targets: Vec<&Target> = targets.iter().collect();
+        let targets = targets.iter().collect_vec();
         let go = |(domain, leaves)| {
             (
                 leaves,
@@ -298,7 +299,7 @@ impl Speller<'_> {
         passive
             .into_iter()
             .chain(by_domain.into_iter().map(go))
-            .collect()
+            .collect_vec()
     }
 
     /// The leaves in which a rule with targets does nothing.

@@ -7,6 +7,7 @@ use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, Path, Result, Token};
 
 use super::tokens::peek_punct;
+use crate::lists::Collect;
 use crate::mistake::{Level, Mistakes};
 use crate::syntax::Attrs;
 
@@ -67,12 +68,12 @@ fn lint_level(attr: &Attribute, attrs: &mut Attrs, mistakes: &mut Mistakes) -> R
     let level = attr.path();
     let mut foreign = Vec::new();
     for item in attr.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)? {
-        let steps: Vec<_> = item
+        let steps = item
             .path()
             .segments
             .iter()
             .map(|step| &step.ident)
-            .collect();
+            .collect_vec();
         let name = match steps[..] {
             [tool, name] if tool == "state_machine" => name,
             _ => {

@@ -1,12 +1,12 @@
 //! The `verify` block.
 
-use proc_macro2::TokenStream;
 use syn::Result;
 use syn::parse::ParseStream;
 
 use super::code::{code, extent};
 use super::text::text;
 use super::tokens::{eat, expected, ident, place_since, since};
+use crate::lists::Collect;
 use crate::mistake::{Mistakes, Place};
 use crate::rust::{is_punct, starts_with_signs};
 use crate::syntax::{Attrs, Claim, ClaimKind, Code};
@@ -62,9 +62,7 @@ fn conditions(input: ParseStream, mistakes: &mut Mistakes) -> Result<Vec<Code>> 
     if let Some(at) = either.filter(|_| (0..tokens.len()).any(|at| is_joint(&at))) {
         let message = "this claim could mean `a & (b || c)` or `(a & b) || c`\n\
                        add brackets around the `||`, or write a claim for each side of it";
-        return Err(
-            Place::of(tokens[at..at + 2].iter().cloned().collect::<TokenStream>()).error(message),
-        );
+        return Err(Place::of(tokens[at..at + 2].iter().cloned().collect_tokens()).error(message));
     }
     let mut conditions = Vec::new();
     let mut start = 0;

@@ -10,6 +10,7 @@ use syn::parse::ParseStream;
 
 use super::text::text;
 use super::tokens::{expected, skip_one};
+use crate::lists::Collect;
 use crate::mistake::Mistakes;
 use crate::rust::{Scan, ends_with_path_separator, is_punct, regrouped};
 use crate::syntax::{Code, Query, QueryKind};
@@ -98,7 +99,7 @@ impl Queries<'_> {
                 other => out.push(other),
             }
         }
-        out.into_iter().collect()
+        out.into_iter().collect_tokens()
     }
 
     fn rewrite_group(&mut self, group: Group) -> Group {

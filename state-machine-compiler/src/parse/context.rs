@@ -7,6 +7,7 @@ use syn::{Generics, Lifetime, Result, Type, TypeParamBound, parse_quote};
 
 use super::tokens::{eat_punct, expected, ident};
 use super::types::{parse_type, refuse_long_type};
+use crate::lists::Collect;
 use crate::mistake::Mistakes;
 use crate::rust::is_punct;
 use crate::syntax::Context;
@@ -50,7 +51,7 @@ pub fn parse(input: ParseStream, machine: &Generics, mistakes: &mut Mistakes) ->
 
 /// Lets `Npc<'a>` stand without `context<'a>`.
 fn declare_lifetimes(ty: TokenStream, machine: &Generics, generics: &mut Generics) {
-    let tokens: Vec<TokenTree> = ty.into_iter().collect();
+    let tokens = ty.into_iter().collect_vec();
     for (at, token) in tokens.iter().enumerate() {
         match token {
             // What follows has lifetimes of its own.

@@ -12,6 +12,7 @@ use super::tokens::{
 use super::types::{Borrowing, parse_type, refuse_long_type, type_names};
 use super::{attrs, rules};
 use crate::limits;
+use crate::lists::Collect;
 use crate::mistake::{Mistakes, ON_LINE};
 use crate::syntax::{
     Attrs, Event, Field, Fields, GroupField, InnerMachine, Kind, State, Target, Variant,
@@ -226,7 +227,7 @@ impl Declarer<'_> {
         }
         let inner = InnerMachine {
             ty: ty.clone(),
-            text: super::text::text(&ty.clone().into_iter().collect::<Vec<_>>()),
+            text: super::text::text(&ty.clone().into_iter().collect_vec()),
             context: context.map(|code| code.tokens),
         };
         Ok(State {
@@ -253,7 +254,7 @@ impl Declarer<'_> {
             }
             events
         })?;
-        events.sort_by_key(|event: &Event| event.is_rest);
+        events.sort_by_cached_key(|event: &Event| usize::from(event.is_rest));
         events.dedup_by(|one, other| one.is_rest && other.is_rest);
         Ok(events)
     }
@@ -302,7 +303,7 @@ impl Declarer<'_> {
             list: written
                 .into_iter()
                 .filter_map(|(field, is_removed)| (!is_removed).then_some(field))
-                .collect(),
+                .collect_vec(),
         };
         Ok(Variant {
             attrs,

@@ -6,15 +6,16 @@
 
 use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
 
+use crate::lists::Collect;
 use crate::rust::{
     contents, ends_with_macro_name, is_operator_word, is_punct, is_word, regrouped,
     starts_with_signs,
 };
 
 pub fn spell_out(tokens: TokenStream) -> TokenStream {
-    spelt_out(&tokens.into_iter().collect::<Vec<_>>(), Setting::Code)
+    spelt_out(&tokens.into_iter().collect_vec(), Setting::Code)
         .into_iter()
-        .collect()
+        .collect_tokens()
 }
 
 /// Another macro may match a fragment as one token, so in its input the invisible brackets stay.
@@ -64,14 +65,15 @@ fn spelt_out(tokens: &[TokenTree], setting: Setting) -> Vec<TokenTree> {
                 || (setting == Setting::MacroInput && is_operation(&inside))
         };
         if is_fragment && may_be_split() {
-            let mut brackets = Group::new(Delimiter::Parenthesis, inside.into_iter().collect());
+            let mut brackets =
+                Group::new(Delimiter::Parenthesis, inside.into_iter().collect_tokens());
             // As our own code, the brackets never draw `unused_parens`.
             brackets.set_span(Span::call_site().located_at(group.span()));
             out.push(regrouped(group, TokenTree::from(brackets).into()).into());
         } else if is_fragment && setting == Setting::Code {
             out.extend(inside);
         } else {
-            out.push(regrouped(group, inside.into_iter().collect()).into());
+            out.push(regrouped(group, inside.into_iter().collect_tokens()).into());
         }
     }
     out

@@ -24,6 +24,7 @@ pub use self::predicates::{assume_predicates, learn_predicate};
 use self::tokens::{block, eat, eat_punct, expected, ident, list, peek_word, skip_all};
 use self::types::Borrowing;
 use crate::limits;
+use crate::lists::Collect;
 use crate::mistake::{Mistakes, ON_LINE, Place};
 use crate::syntax::{Attrs, Damage, Header, Table};
 use crate::words::nearest;
@@ -192,7 +193,7 @@ fn section(
     let lifetimes = header.generics.lifetimes();
     let mut declarer = Declarer {
         borrowing: Borrowing {
-            lifetimes: lifetimes.map(|it| it.lifetime.ident.clone()).collect(),
+            lifetimes: lifetimes.map(|it| it.lifetime.ident.clone()).collect_vec(),
             help: format!(
                 "own the data, lend it through the `context`, or write `machine {}<'a>;` and `&'a ..`",
                 header.name

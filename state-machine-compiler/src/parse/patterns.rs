@@ -6,6 +6,7 @@ use syn::parse::ParseStream;
 
 use super::text::text;
 use super::tokens::{eat, eat_punct, fields_group, ident, place_since, since};
+use crate::lists::Collect;
 use crate::mistake::Place;
 use crate::rust::{contents, is_punct};
 use crate::sketch::Sketch;
@@ -74,7 +75,7 @@ fn field_patterns(group: &Group) -> Result<FieldPatterns> {
             constructors,
         } = Sketch::of(part);
         parts.push(FieldPattern {
-            tokens: part.iter().cloned().collect(),
+            tokens: part.iter().cloned().collect_tokens(),
             place: Place {
                 start: first.span(),
                 end: last.span(),

@@ -9,11 +9,12 @@ use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 use crate::limits;
+use crate::lists::Collect;
 use crate::rust::{contents, is_punct, is_word, regrouped, split_list};
 
 /// The two calls, if there is a predicate to learn. An error if there are too many.
 pub fn learn_predicate(input: &TokenStream) -> Option<TokenStream> {
-    let tokens: Vec<TokenTree> = input.clone().into_iter().collect();
+    let tokens = input.clone().into_iter().collect_vec();
     let (runtime, table) = tokens.split_first()?;
     let settles_serde = derives_serde_before(table, "machine") && !passes_serde_through(table);
     let mut predicates: Vec<TokenStream> = Vec::new();
@@ -60,7 +61,7 @@ pub fn assume_predicates(
     // A `cfg_attr` can hold another, so each pass may bring more to light.
     for _ in 0..limits::BRACKET_DEPTH {
         let mut is_settled = true;
-        let tokens: Vec<TokenTree> = table.into_iter().collect();
+        let tokens = table.into_iter().collect_vec();
         table = rewrite(&tokens, Level::Table, false, &mut |predicate, both| {
             is_settled = false;
             Some(both[usize::from(holds(predicate))].clone())
@@ -170,7 +171,7 @@ fn rewrite(
             _ => token.clone(),
         });
     }
-    out.into_iter().collect()
+    out.into_iter().collect_tokens()
 }
 
 fn is_group_word(token: Option<&TokenTree>) -> bool {
@@ -199,7 +200,7 @@ fn outcomes(
     let arguments = contents(arguments);
     let items = split_list(&arguments);
     let (predicate, attrs) = items.split_first()?;
-    let predicate: TokenStream = predicate.iter().cloned().collect();
+    let predicate = predicate.iter().cloned().collect_tokens();
     if name == "cfg" && level != Level::Table && predicate.to_string().replace(' ', "") != "any()" {
         return Some((
             predicate,
@@ -213,5 +214,5 @@ fn outcomes(
     let plain = attrs
         .iter()
         .map(|tokens| quote_spanned!(attr.span()=> #[#(#tokens)*]));
-    is_settled.then(|| (predicate, [quote!(), plain.collect()]))
+    is_settled.then(|| (predicate, [quote!(), plain.collect_tokens()]))
 }

@@ -10,6 +10,7 @@ use super::text::{saved_text, text};
 use super::tokens::{
     eat, eat_punct, expected, fields_group, ident, peek_word, place_since, since, skip_all,
 };
+use crate::lists::Collect;
 use crate::mistake::Mistakes;
 use crate::rust::{is_punct, starts_with_assignment, starts_with_signs};
 use crate::syntax::{
@@ -24,7 +25,7 @@ pub fn rule(input: ParseStream, attrs: Attrs, mistakes: &mut Mistakes) -> Result
     let mut causes = Vec::new();
     if eat_punct(input, '+') {
         let written = alternatives(input, &mut |input| bound_causes(input, mistakes))?;
-        causes = written.into_iter().flatten().collect();
+        causes = written.into_iter().flatten().collect_vec();
     }
     let guard = eat(input, "if")
         .map(|_| expression(input, "a condition", mistakes))
@@ -305,7 +306,7 @@ fn value(input: ParseStream, what: &str, mistakes: &mut Mistakes) -> Result<Valu
 
 fn ahead(input: ParseStream) -> Vec<TokenTree> {
     let all = std::iter::successors(input.cursor().token_tree(), |(_, rest)| rest.token_tree());
-    all.map(|(token, _)| token).take(4).collect()
+    all.map(|(token, _)| token).take(4).collect_vec()
 }
 
 /// `set` is a keyword only before a name, where no expression could have it.

@@ -4,6 +4,7 @@ use proc_macro2::{Delimiter, Ident, TokenTree};
 
 use super::resolver::Resolver;
 use crate::index::{AssignmentId, EventId};
+use crate::lists::Collect;
 use crate::mistake::Subject;
 use crate::model::{Assignment, Body, Code, Operand, Summand, Term, Value};
 use crate::rust::{
@@ -48,7 +49,7 @@ impl Resolver<'_> {
                 .assignments
                 .iter()
                 .filter_map(|set| self.assignment(set, owner))
-                .collect(),
+                .collect_vec(),
             action: written
                 .action
                 .as_ref()
@@ -57,7 +58,7 @@ impl Resolver<'_> {
                 .raises
                 .iter()
                 .filter_map(|value| self.raise(value))
-                .collect(),
+                .collect_vec(),
             text: written.text.clone(),
         }
     }
@@ -71,7 +72,7 @@ impl Resolver<'_> {
         };
         let mut code = self.plain_code(written);
         self.refuse_question_marks(&mut code, help);
-        let tokens: Vec<TokenTree> = code.tokens.clone().into_iter().collect();
+        let tokens = code.tokens.clone().into_iter().collect_vec();
         let is_var = |name: &Ident| self.vars.find(name).is_some() && !declares(&tokens, name);
         if let Some(name) = assigned(&tokens, &is_var) {
             let problem = format!(

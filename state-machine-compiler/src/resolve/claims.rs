@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Span, TokenTree};
 
 use super::resolver::Resolver;
+use crate::lists::Collect;
 use crate::mistake::Place;
 use crate::model::{Claim, Code, Condition, Guard, Query};
 use crate::rust::{is_punct, is_word};
@@ -17,10 +18,10 @@ impl Resolver<'_> {
         };
         let kind = match &written.kind {
             ClaimKind::Never(conditions) => {
-                let conditions: Vec<_> = conditions
+                let conditions = conditions
                     .iter()
                     .map(|condition| self.claimed_condition(condition))
-                    .collect();
+                    .collect_vec();
                 ClaimKind::Never(conditions.into_iter().collect::<Option<_>>()?)
             }
             ClaimKind::NeverAfter { later, earlier } => pair(later, earlier)
@@ -40,7 +41,7 @@ impl Resolver<'_> {
 
     /// `State`, `!State`, or a condition that is worked out in full.
     fn claimed_condition(&mut self, written: &syntax::Code) -> Option<Condition> {
-        let tokens: Vec<TokenTree> = written.tokens.clone().into_iter().collect();
+        let tokens = written.tokens.clone().into_iter().collect_vec();
         let is_negated = is_punct(tokens.first(), '!');
         if let [TokenTree::Ident(name)] = &tokens[usize::from(is_negated)..]
             && written.queries.is_empty()
@@ -70,7 +71,7 @@ impl Resolver<'_> {
     }
 
     fn unreadable_claim(&mut self, code: &Code) {
-        let tokens: Vec<TokenTree> = code.tokens.clone().into_iter().collect();
+        let tokens = code.tokens.clone().into_iter().collect_vec();
         let is_unknown = |name: &Ident| {
             self.vars.find(name).is_none()
                 && !is_capitalised(&name.to_string())

@@ -5,6 +5,7 @@ use quote::quote_spanned;
 
 use super::patterns::Named;
 use super::resolver::Resolver;
+use crate::lists::Collect;
 use crate::model::{Attempt, Code, Effect};
 use crate::sketch::bound_by_let;
 use crate::syntax::{self, CauseKind};
@@ -100,7 +101,7 @@ impl Resolver<'_> {
 
     pub fn attempt(&mut self, written: &syntax::Code) -> Attempt {
         let code = self.plain_code(written);
-        let tokens: Vec<TokenTree> = code.tokens.clone().into_iter().collect();
+        let tokens = code.tokens.clone().into_iter().collect_vec();
         Attempt {
             bindings: self.let_bindings(&tokens),
             code,

@@ -13,13 +13,13 @@ mod suffixes;
 mod targets;
 mod terms;
 
-use std::collections::BTreeMap;
-
 use proc_macro2::{Ident, Span};
 
 use self::declarations::Declarations;
 use self::resolver::Resolver;
+use crate::id_map::IdMap;
 use crate::index::IdVec;
+use crate::lists::Collect;
 use crate::mistake::{Mistakes, Place};
 use crate::model::{Model, Recovery};
 use crate::rust::mentions;
@@ -67,13 +67,15 @@ pub fn table(table: Table, mistakes: &mut Mistakes) -> Option<Model> {
         resolved_initials.push(targets.flatten().unwrap_or_default());
     }
     let is_open = rules.is_none();
-    let mut mended = BTreeMap::new();
+    let mut mended = IdMap::new();
     let mut resolved_rules = IdVec::default();
     for rule in rules.unwrap_or_else(|| permit_everything(&declared.tree)) {
         let id = crate::index::RuleId(resolved_rules.len());
         let (rule, mending) = resolver.rule(id, rule);
         resolved_rules.push(rule);
-        mended.extend(mending.map(|mending| (id, mending)));
+        if let Some(mending) = mending {
+            mended.insert(id, mending);
+        }
     }
     let hooks = hooks.into_iter().enumerate();
     let hooks = hooks
@@ -108,7 +110,7 @@ pub fn table(table: Table, mistakes: &mut Mistakes) -> Option<Model> {
         rules: resolved_rules,
         hooks,
         claims,
-        clocks: clocks.into_iter().collect(),
+        clocks: clocks.into_iter().collect_vec(),
         fallbacks,
         is_open,
         recovery,
@@ -151,7 +153,7 @@ fn permit_everything(tree: &Tree) -> Vec<syntax::Rule> {
     let parallels = states.filter(|state| state.kind == Kind::Parallel);
     from_any
         .chain(parallels.map(|state| rule(state.ident.clone(), state)))
-        .collect()
+        .collect_vec()
 }
 
 /// Puts a stand-in in the place of an `error` type that is missing or cannot be used. `may_be_lost` if

@@ -5,6 +5,7 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use super::patterns::Named;
 use super::resolver::Resolver;
 use crate::index::StateId;
+use crate::lists::Collect;
 use crate::model::{Code, Move, Target};
 use crate::rust::{contents, ends_with_macro_name, is_operator_word, is_word, regrouped};
 use crate::syntax::Kind;
@@ -41,7 +42,7 @@ fn rewritten(
             _ => out.push(token.clone()),
         }
     }
-    out.into_iter().collect()
+    out.into_iter().collect_tokens()
 }
 
 impl Resolver<'_> {
@@ -62,11 +63,11 @@ impl Resolver<'_> {
                 );
                 self.has_refused_fallback = true;
                 continue;
-            } else if let Some(&other) = self.fallbacks.get(&region) {
+            } else if let Some(&other) = self.fallbacks.get(region) {
                 let problem = format!("`{}` is the `fallback` here already", tree[other].name);
                 self.report(name, problem, "a machine has one, or one in each region");
             }
-            self.fallbacks.entry(region).or_insert(state);
+            self.fallbacks.get_or_insert_with(region, || state);
         }
     }
 
@@ -78,7 +79,7 @@ impl Resolver<'_> {
             .iter_mut()
             .flat_map(|target| &mut target.value.fields);
         for code in values.filter(|code| code.names.contains("move")) {
-            let tokens: Vec<TokenTree> = code.tokens.clone().into_iter().collect();
+            let tokens = code.tokens.clone().into_iter().collect_vec();
             code.tokens = rewritten(&tokens, in_macros, &mut |name| {
                 // Only its hygiene sets it apart, so that `{ move name }` is a field's shorthand.
                 let local = |span| {
@@ -119,7 +120,10 @@ impl Resolver<'_> {
             self.report(name, problem, help);
             return false;
         }
-        let states: Vec<StateId> = sources.iter().filter_map(|source| source.state).collect();
+        let states = sources
+            .iter()
+            .filter_map(|source| source.state)
+            .collect_vec();
         if let Some(&holder) = states.iter().find(|&&state| tree[state].inner.is_some()) {
             let problem = format!(
                 "the machine in `{}` cannot move: its exit hooks have run by then",
@@ -132,7 +136,7 @@ impl Resolver<'_> {
             );
             return false;
         }
-        let lacks = |&&state: &&StateId| !self.fallbacks.contains_key(&tree[state].region);
+        let lacks = |&&state: &&StateId| !self.fallbacks.contains_key(tree[state].region);
         let Some(&state) = states.iter().find(lacks) else {
             return true;
         };
@@ -160,7 +164,7 @@ impl Resolver<'_> {
         if !code.names.contains("move") {
             return;
         }
-        let tokens: Vec<TokenTree> = code.tokens.clone().into_iter().collect();
+        let tokens = code.tokens.clone().into_iter().collect_vec();
         code.tokens = rewritten(&tokens, false, &mut |name| {
             let help = format!(
                 "write it there, as in `=> Next(move {name})`: until then the state needs its fields"

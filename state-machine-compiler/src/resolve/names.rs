@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use proc_macro2::Ident;
 
+use crate::lists::Collect;
 use crate::words::{listed, nearest};
 
 #[derive(Clone, Copy, Debug)]
@@ -45,8 +46,8 @@ impl<T: Copy> Names<T> {
         keywords: &'static [&'static str],
         names: impl Iterator<Item = (T, &'a Ident)>,
     ) -> Self {
-        let names: Vec<(String, T)> = names.map(|(id, name)| (unraw(name), id)).collect();
-        let in_order = names.iter().map(|(name, _)| name.clone()).collect();
+        let names = names.map(|(id, name)| (unraw(name), id)).collect_vec();
+        let in_order = names.iter().map(|(name, _)| name.clone()).collect_vec();
         Self {
             section,
             keywords,

@@ -7,6 +7,7 @@ use proc_macro2::Ident;
 use super::names::{Found, unraw};
 use super::resolver::Resolver;
 use crate::index::{EventId, PatternId, StateId};
+use crate::lists::Collect;
 use crate::model::{FieldPattern, Pattern, Refutability};
 use crate::syntax::{self, Fields};
 
@@ -180,7 +181,7 @@ impl Resolver<'_> {
                 refutability,
             }
         };
-        let parts: Vec<FieldPattern> = written_parts.iter().enumerate().map(part).collect();
+        let parts = written_parts.iter().enumerate().map(part).collect_vec();
         self.patterns.push(Pattern {
             state,
             event,

@@ -1,13 +1,16 @@
 //! What resolving any part of a table needs: its names, and a count of the faults so far.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use proc_macro2::Ident;
 
 use super::declarations::Declarations;
 use super::names::{Found, Names};
+use crate::id_map::IdMap;
+use crate::id_set::IdSet;
 use crate::index::{AssignmentId, EventId, IdVec, PatternId, RegionId, StateId, VarId};
+use crate::lists::Collect;
 use crate::mistake::{Mistakes, Place};
 use crate::model::{Assignment, Code, Pattern, Query};
 use crate::rust::add_names;
@@ -29,8 +32,8 @@ pub struct Resolver<'a> {
     pub faults: usize,
     pub patterns: IdVec<PatternId, Pattern>,
     pub assignments: IdVec<AssignmentId, Assignment>,
-    pub clocks: BTreeSet<StateId>,
-    pub fallbacks: BTreeMap<RegionId, StateId>,
+    pub clocks: IdSet<StateId>,
+    pub fallbacks: IdMap<RegionId, StateId>,
     pub has_refused_fallback: bool,
     pub is_async: bool,
     /// Whether the events are a foreign enum of which the table lists only some.
@@ -68,8 +71,8 @@ impl<'a> Resolver<'a> {
             faults: 0,
             patterns: IdVec::default(),
             assignments: IdVec::default(),
-            clocks: BTreeSet::new(),
-            fallbacks: BTreeMap::new(),
+            clocks: IdSet::new(),
+            fallbacks: IdMap::new(),
             has_refused_fallback: false,
             is_async: header.is_async,
             has_unlisted_events: events.iter().any(|event| event.is_rest),
@@ -171,11 +174,11 @@ impl<'a> Resolver<'a> {
         Code {
             tokens: written.tokens.clone(),
             text: written.text.clone(),
-            queries: written.queries.iter().map(query).collect(),
+            queries: written.queries.iter().map(query).collect_vec(),
             vars: names
                 .iter()
                 .filter_map(|name| self.vars.get(name))
-                .collect(),
+                .collect_vec(),
             names,
         }
     }

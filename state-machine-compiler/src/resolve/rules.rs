@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::TokenTree;
 use quote::quote;
 
 use super::effects::bind_forwarded_event;
@@ -10,6 +9,7 @@ use super::patterns::Named;
 use super::resolver::Resolver;
 use super::terms::{Reader, let_chain};
 use crate::index::{HookId, RuleId};
+use crate::lists::Collect;
 use crate::mistake::{Place, Subject};
 use crate::model::{
     Attempt, Body, Cause, CauseKind, Code, Condition, Effect, Guard, Hook, MendedRule,
@@ -23,11 +23,11 @@ impl Resolver<'_> {
         let known_faults = self.faults;
         let attrs = std::mem::take(&mut written.attrs);
         bind_forwarded_event(&mut written);
-        let sources: Vec<Named> = written
+        let sources = written
             .sources
             .iter()
             .map(|source| self.source(source, &written))
-            .collect();
+            .collect_vec();
         let named_event = |cause| match cause {
             &syntax::Cause {
                 kind: syntax::CauseKind::Event(ref event),
@@ -35,7 +35,7 @@ impl Resolver<'_> {
             } => Some(self.name_event(event)),
             _ => None,
         };
-        let events: Vec<Option<Named>> = written.causes.iter().map(named_event).collect();
+        let events = written.causes.iter().map(named_event).collect_vec();
         let can_finish = written.causes.iter().all(|cause| {
             !matches!(cause.kind, syntax::CauseKind::Done)
                 || self.can_be_done(&sources, cause.place)
@@ -49,7 +49,7 @@ impl Resolver<'_> {
             syntax::CauseKind::After(delay) => Some(self.delay(delay)),
             _ => None,
         };
-        let mut delays: Vec<Option<Delay<Code>>> = written.causes.iter().map(delay).collect();
+        let mut delays = written.causes.iter().map(delay).collect_vec();
 
         // Without its bindings the code would only draw errors about unknown names.
         if !sources
@@ -90,7 +90,7 @@ impl Resolver<'_> {
         let sources = sources
             .into_iter()
             .map(|source| self.pattern(source, &read))
-            .collect();
+            .collect_vec();
         let rule = Rule {
             attrs,
             head: written.head,
@@ -158,7 +158,9 @@ impl Resolver<'_> {
             .iter()
             .map(|&id| &self.assignments[id].code);
         let codes = values.chain(sets).chain(body.codes());
-        codes.flat_map(|code| code.names.iter().cloned()).collect()
+        codes
+            .flat_map(|code| code.names.iter().cloned())
+            .collect_set()
     }
 
     fn source<'p>(&mut self, written: &'p syntax::Pattern, rule: &syntax::Rule) -> Named<'p> {
@@ -245,7 +247,7 @@ impl Resolver<'_> {
         let mut code = self.plain_code(written);
         let help = "a guard cannot fail: write `if let Ok(..) = ..`, or move what can fail to a `try` behind the target";
         self.refuse_question_marks(&mut code, help);
-        let tokens: Vec<TokenTree> = code.tokens.clone().into_iter().collect();
+        let tokens = code.tokens.clone().into_iter().collect_vec();
         let Some(links) = let_chain(&tokens) else {
             return Guard {
                 condition: self.reader(&code).whole_condition(),
@@ -255,7 +257,7 @@ impl Resolver<'_> {
         };
         let bindings = links.iter().flat_map(|link| self.let_bindings(link));
         Guard {
-            bindings: Some(bindings.collect()),
+            bindings: Some(bindings.collect_vec()),
             condition: self.reader(&code).chain(&links),
             code,
         }
@@ -275,11 +277,11 @@ impl Resolver<'_> {
     }
 
     pub fn hook(&mut self, id: HookId, written: syntax::Hook) -> Hook {
-        let mut states: Vec<Named> = written
+        let mut states = written
             .states
             .iter()
             .map(|state| self.name_state(state))
-            .collect();
+            .collect_vec();
         states.retain(|named| named.fits && (named.state.is_some() || named.written.is_any()));
         let dt = written
             .dt
@@ -289,7 +291,7 @@ impl Resolver<'_> {
         let states = states
             .into_iter()
             .map(|state| self.pattern(state, &read))
-            .collect();
+            .collect_vec();
         Hook {
             attrs: written.attrs,
             moment: written.moment,

@@ -5,6 +5,7 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
 
 use super::resolver::Resolver;
+use crate::lists::Collect;
 use crate::model::Code;
 use crate::rust::{contents, ends_with_macro_name, is_punct, is_word, regrouped};
 
@@ -53,7 +54,7 @@ impl Resolver<'_> {
         if OWN_SCOPES.iter().any(|word| code.names.contains(*word)) {
             return;
         }
-        let tokens: Vec<TokenTree> = code.tokens.clone().into_iter().collect();
+        let tokens = code.tokens.clone().into_iter().collect_vec();
         let mut first = None;
         let silenced = silenced(&tokens, is_suffix, &mut first);
         if let Some(span) = first {

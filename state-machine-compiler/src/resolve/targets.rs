@@ -4,6 +4,7 @@ use proc_macro2::{Delimiter, TokenTree};
 
 use super::resolver::Resolver;
 use crate::index::StateId;
+use crate::lists::Collect;
 use crate::model::{Code, Target, Value};
 use crate::syntax::{self, Entry};
 
@@ -54,7 +55,7 @@ impl Resolver<'_> {
         let each = written
             .iter()
             .map(|target| self.target(target, initial_of, caller_gives_values));
-        let targets: Vec<Option<Target>> = each.collect();
+        let targets = each.collect_vec();
         let targets: Vec<Target> = targets.into_iter().collect::<Option<_>>()?;
         for (position, target) in targets.iter().enumerate() {
             let name = &target.value.name;

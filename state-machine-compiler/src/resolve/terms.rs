@@ -6,6 +6,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use super::names::Names;
 use crate::index::{IdVec, VarId};
 use crate::limits;
+use crate::lists::Collect;
 use crate::model::{Code, Comparison, Condition, Operand, Summand, Term};
 use crate::rust::{contents, is_operator_word, is_punct, is_word, starts_with_signs};
 use crate::syntax::{QueryKind, Var};
@@ -67,13 +68,13 @@ impl Reader<'_> {
                 self.condition(link)
             }
         };
-        Condition::All(links.iter().map(link).collect())
+        Condition::All(links.iter().map(link).collect_vec())
     }
 
     /// `None` if a `return` could give the whole expression its value from anywhere inside it.
     fn tokens(&self) -> Option<Vec<TokenTree>> {
         (!self.code.names.contains("return"))
-            .then(|| self.code.tokens.clone().into_iter().collect())
+            .then(|| self.code.tokens.clone().into_iter().collect_vec())
     }
 
     pub fn whole_condition(&self) -> Condition {
@@ -129,7 +130,7 @@ impl Reader<'_> {
                 self.comparison(piece).or_else(|| self.negation(piece))
             }
         };
-        let mut parts: Vec<Option<Condition>> = pieces.iter().map(|piece| part(piece)).collect();
+        let mut parts = pieces.iter().map(|piece| part(piece)).collect_vec();
         if parts.len() == 1 || parts.iter().all(Option::is_none) {
             return parts.swap_remove(0);
         }
@@ -138,9 +139,9 @@ impl Reader<'_> {
             .zip(pieces)
             .map(|(part, piece)| part.unwrap_or_else(|| Condition::Opaque(stream(piece))));
         Some(if operator == "||" {
-            Condition::Any(parts.collect())
+            Condition::Any(parts.collect_vec())
         } else {
-            Condition::All(parts.collect())
+            Condition::All(parts.collect_vec())
         })
     }
 
@@ -285,5 +286,5 @@ fn ends_with_operand(tokens: &[TokenTree]) -> bool {
 }
 
 fn stream(tokens: &[TokenTree]) -> TokenStream {
-    tokens.iter().cloned().collect()
+    tokens.iter().cloned().collect_tokens()
 }

@@ -326,7 +326,7 @@ impl Diagrams {
         direction: Direction,
     ) -> Node {
         let mut relations = relations.to_vec();
-        relations.sort_by_key(|relation| relation.first_bit);
+        relations.sort_by_cached_key(|relation| relation.first_bit as usize);
         let tag = self.new_tags();
         self.saturate(set, bounds, &relations, direction, tag)
     }

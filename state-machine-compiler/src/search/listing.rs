@@ -8,6 +8,7 @@ use super::question::{Goal, Limit, Move, Trace};
 use crate::interpret::program::{Expr, Mark, Phase, System};
 use crate::interpret::runner::{Answers, Runner};
 use crate::limits::Listing;
+use crate::lists::Collect;
 
 /// Most runs of a step find that it does nothing. This many are allowed for each that counts.
 pub const RUNS_PER_STEP: usize = 20;
@@ -140,7 +141,7 @@ impl<'s> Graph<'s> {
                 runner.load(configuration);
                 id > 0 && runner.holds(condition)
             });
-        holds.collect()
+        holds.collect_vec()
     }
 
     fn leading_to(&self, mut leads: Vec<bool>) -> Vec<bool> {
@@ -150,7 +151,7 @@ impl<'s> Graph<'s> {
                 sources[edge.to].push(from);
             }
         }
-        let mut waiting: Vec<usize> = (0..leads.len()).filter(|&at| leads[at]).collect();
+        let mut waiting = (0..leads.len()).filter(|&at| leads[at]).collect_vec();
         while let Some(at) = waiting.pop() {
             waiting.extend(
                 sources[at]
@@ -214,7 +215,7 @@ impl<'s> Graph<'s> {
         let traces = goals.iter().enumerate().filter_map(|(position, goal)| {
             let backward =
                 std::iter::successors(Some(last_edge(goal)?), |&(from, _)| first_edges[from]);
-            let mut moves: Vec<Move> = backward.map(|(_, edge)| self.as_move(edge)).collect();
+            let mut moves = backward.map(|(_, edge)| self.as_move(edge)).collect_vec();
             moves.reverse();
             Some(Trace {
                 goal: position,

@@ -1,12 +1,12 @@
 //! Tells a run in the words of the table, with only what matters to its goal.
 
-use std::collections::BTreeSet;
-
 use super::question::{Goal, Move};
+use crate::id_set::IdSet;
 use crate::index::Slot;
 use crate::interpret::program::{Cause, Input, Mark, Phase, Signal, System};
 use crate::interpret::runner::{Runner, answering};
 use crate::interpret::steps::Interpreter;
+use crate::lists::Collect;
 use crate::plan::Request;
 use crate::run::{self, Assumption, Round, Run};
 
@@ -20,7 +20,7 @@ pub fn narrate(interpreter: &Interpreter, slice: &System, goal: &Goal, moves: &[
     let mut sliced = Runner::new(slice);
     let mut configurations = vec![system.blank()];
     let mut happenings = Vec::new();
-    let mut told_quiet: BTreeSet<Slot> = BTreeSet::new();
+    let mut told_quiet: IdSet<Slot> = IdSet::new();
     for (position, Move { step, answers }) in moves.iter().enumerate() {
         let before = configurations[position].clone();
         runner.load(&before);
@@ -68,11 +68,11 @@ pub fn narrate(interpreter: &Interpreter, slice: &System, goal: &Goal, moves: &[
             )
             .0 != end
         };
-        let mut assumed: Vec<Assumption> = read
+        let mut assumed = read
             .iter()
             .filter(matters)
             .filter_map(|&answer| assumption(interpreter, answer))
-            .collect();
+            .collect_vec();
         assumed.extend(
             (matches!(cause, Cause::Timer(_)) && rules.is_empty())
                 .then_some(Assumption::SpentTimer),
@@ -108,12 +108,12 @@ pub fn narrate(interpreter: &Interpreter, slice: &System, goal: &Goal, moves: &[
                 interpreter,
                 &system.steps[step.step].cause,
                 configuration,
-                &|slot| shown.contains(&slot),
+                &|slot| shown.contains(slot),
             )
         },
     );
     Run {
-        rounds: rounds.collect(),
+        rounds: rounds.collect_vec(),
     }
 }
 
@@ -132,7 +132,7 @@ fn still_spent(interpreter: &Interpreter, marks: &[Mark], next: &[i64]) -> Vec<A
     });
     spent
         .map(|(_, timer)| Assumption::StillSpent(timer.delay.text.clone()))
-        .collect()
+        .collect_vec()
 }
 
 /// The regions and variables that a run through these configurations shows.
@@ -141,21 +141,24 @@ fn shown_slots(
     slice: &System,
     goal: &Goal,
     configurations: &[Vec<i64>],
-) -> BTreeSet<Slot> {
+) -> IdSet<Slot> {
     let slots = &interpreter.slots;
     let all = slots.regions.iter().chain(slots.vars.iter()).copied();
-    let mut shown: BTreeSet<Slot> = all.filter(|slot| slice.used.contains(slot)).collect();
+    let mut shown: IdSet<Slot> = all.filter(|slot| slice.used.contains(slot)).collect();
     if shown.len() > ALWAYS_SHOWN {
-        let mut named = BTreeSet::new();
+        let mut named = IdSet::new();
         for expression in goal.expressions() {
             expression.for_each_slot(&mut |slot| _ = named.insert(slot));
         }
-        let changes = |slot: &Slot| {
+        let changes = |slot: Slot| {
             configurations
                 .windows(2)
                 .any(|pair| pair[0][slot.0] != pair[1][slot.0])
         };
-        shown.retain(|slot| named.contains(slot) || changes(slot));
+        shown = shown
+            .iter()
+            .filter(|&slot| named.contains(slot) || changes(slot))
+            .collect();
     }
     shown
 }
@@ -193,15 +196,15 @@ pub fn round(
                 .filter(|&leaf| is_value && tree.contains(*state, leaf));
             run::Cause::Change {
                 state: name(*state),
-                leaves: leaves.map(name).collect(),
+                leaves: leaves.map(name).collect_vec(),
             }
         }
     };
-    let mut shown: Vec<String> = slots
+    let mut shown = slots
         .leaves(configuration)
         .filter(|&leaf| is_shown(slots.regions[tree[leaf].region]))
         .map(name)
-        .collect();
+        .collect_vec();
     if shown.is_empty() {
         shown.extend(
             slots
@@ -226,12 +229,12 @@ pub fn round(
         cause,
         assumptions: Vec::new(),
         fired: Vec::new(),
-        leaves: slots.leaves(configuration).map(name).collect(),
+        leaves: slots.leaves(configuration).map(name).collect_vec(),
         vars: slots
             .vars
             .iter()
             .map(|slot| configuration[slot.0])
-            .collect(),
+            .collect_vec(),
         shown,
     }
 }
@@ -241,7 +244,7 @@ pub fn fired_rules(interpreter: &Interpreter, marks: &[Mark]) -> Vec<usize> {
         Mark::Fired(id) => Some(interpreter.plan.transition(id).rule.0),
         _ => None,
     });
-    fired.collect()
+    fired.collect_vec()
 }
 
 pub fn assumption(interpreter: &Interpreter, (slot, value): (Slot, i64)) -> Option<Assumption> {

@@ -8,6 +8,7 @@ use crate::interpret::program::{Expr, Mark, System};
 use crate::interpret::slice::slice;
 use crate::interpret::steps::Interpreter;
 use crate::limits;
+use crate::lists::Collect;
 use crate::plan::Plan;
 
 /// Most charts never have more waiting. Searching with little room first keeps the diagrams small.
@@ -63,12 +64,12 @@ impl<'a> Searcher<'a> {
         let everything = (0..system.stored)
             .filter(|_| self.method == Method::Plain)
             .map(|slot| Expr::Slot(crate::index::Slot(slot)));
-        let everything: Vec<Expr> = everything.collect();
-        let expressions: Vec<&Expr> = goals
+        let everything = everything.collect_vec();
+        let expressions = goals
             .iter()
             .flat_map(Goal::expressions)
             .chain(&everything)
-            .collect();
+            .collect_vec();
         slice(system, &expressions, &|mark| {
             goals
                 .iter()

@@ -13,6 +13,7 @@ use crate::interpret::program::{Cause, Expr, Mark, Phase, System, abort_if};
 use crate::interpret::steps::Interpreter;
 use crate::layout::StorageLayout;
 use crate::limits;
+use crate::lists::Collect;
 
 /// A timer with a constant delay.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +41,7 @@ pub fn deadlines(interpreter: &Interpreter, system: &System) -> Vec<Deadline> {
         }),
         _ => None,
     });
-    deadlines.collect()
+    deadlines.collect_vec()
 }
 
 /// The steps that can be taken whatever the clocks read. `None` if that is all of them.
@@ -108,8 +109,8 @@ pub struct TimedSearch<'g> {
 impl<'g> TimedSearch<'g> {
     pub fn new(interpreter: &Interpreter<'g>, graph: &'g Graph<'g>) -> Self {
         let deadlines = deadlines(interpreter, graph.system);
-        let mut clocks: Vec<usize> = deadlines.iter().map(|deadline| deadline.slot).collect();
-        clocks.sort_unstable();
+        let mut clocks = deadlines.iter().map(|deadline| deadline.slot).collect_vec();
+        clocks.sort_by_cached_key(|&slot| slot);
         clocks.dedup();
         let mut running = vec![Vec::new(); graph.edges.len()];
         for &deadline in &deadlines {
@@ -166,7 +167,7 @@ impl<'g> TimedSearch<'g> {
             };
             (from, edge, (to, is_updating || !self.has_zero_delay))
         });
-        passages.collect()
+        passages.collect_vec()
     }
 
     /// The readings that are possible in a configuration. A clock that is not running reads anything.
@@ -225,7 +226,7 @@ impl<'g> TimedSearch<'g> {
             .iter()
             .filter(|(deadline, _)| is_reset(deadline.slot))
             .map(|&(_, clock)| clock)
-            .collect()
+            .collect_vec()
     }
 
     /// The clocks of the timers that the step resumes. A zone cannot stop a clock, so they may read anything.
@@ -238,13 +239,13 @@ impl<'g> TimedSearch<'g> {
         running
             .filter(|(deadline, _)| is_resumed(deadline.slot))
             .map(|&(_, clock)| clock)
-            .collect()
+            .collect_vec()
     }
 
     fn after(&self, zone: Zone, passage: Passage) -> Option<Zone> {
         let mut zone = match self.cause(passage.1) {
             // It may stand for a deferred event, which can come between two timers of one `update`.
-            Cause::Send(event) if self.layout.deferrable.contains(event) => zone,
+            Cause::Send(event) if self.layout.deferrable.contains(*event) => zone,
             _ => self.enabling(zone, passage)?,
         };
         if *self.cause(passage.1) == Cause::Update {
@@ -283,7 +284,7 @@ impl<'g> TimedSearch<'g> {
             pieces = pieces
                 .into_iter()
                 .flat_map(|piece| piece.without(other))
-                .collect();
+                .collect_vec();
         }
         Ok(pieces)
     }
@@ -292,10 +293,10 @@ impl<'g> TimedSearch<'g> {
     fn surely_before(&mut self, zones: &[Zone], passage: Passage) -> Result<Vec<Zone>, Limit> {
         let all = Zone::all(self.clocks.len());
         let misses = self.outside(self.valid(all.clone(), passage.2.0), zones)?;
-        let risky: Vec<Zone> = misses
+        let risky = misses
             .into_iter()
             .filter_map(|miss| self.before(miss, passage))
-            .collect();
+            .collect_vec();
         let possible = self
             .valid(all, passage.0.0)
             .and_then(|zone| self.enabling(zone, passage));
@@ -394,10 +395,10 @@ impl<'g> TimedSearch<'g> {
                 let backward = std::iter::successors(Some(origin), |&(earlier, _)| {
                     (earlier > 0).then(|| trail[earlier])
                 });
-                let mut moves: Vec<Move> = backward
+                let mut moves = backward
                     .filter_map(|(_, edge)| edge)
                     .map(|edge| graph.as_move(edge))
-                    .collect();
+                    .collect_vec();
                 moves.reverse();
                 return Ok(Some(moves));
             }

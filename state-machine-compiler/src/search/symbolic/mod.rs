@@ -2,14 +2,15 @@
 
 mod queries;
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::diagram::{Diagrams, FALSE, Node, Relation, TRUE};
 use super::question::Limit;
+use crate::id_map::IdMap;
 use crate::index::{IdVec, Slot};
 use crate::interpret::program::{Expr, Instruction, Mark, Operator, Phase, System};
 use crate::limits;
+use crate::lists::Collect;
 use crate::model::Comparison;
 
 #[derive(Debug)]
@@ -50,7 +51,7 @@ impl Steps {
         let relations = self.list[1..].iter().map(|step| &step.relation);
         relations
             .filter(|relation| relation.writes.contains(&true))
-            .collect()
+            .collect_vec()
     }
 }
 
@@ -58,7 +59,7 @@ impl<'s> Symbolic<'s> {
     pub fn new(system: &'s System, fuel: usize) -> Result<Self, Limit> {
         let mut encoded = system.used.clone();
         encoded.retain(|slot| slot.0 < system.stored || system.slots[*slot].input.is_some());
-        encoded.sort_by_key(|&slot| system.slots[slot].order);
+        encoded.sort_by_cached_key(|&slot| system.slots[slot].order);
         let mut bits = system.slots.map(|_| 0..0);
         let mut is_input = Vec::new();
         for slot in encoded {
@@ -183,11 +184,11 @@ impl<'s> Symbolic<'s> {
     }
 
     /// Undoes the writes since the log had this length, and returns the last for each slot.
-    fn rewind(&mut self, length: usize) -> BTreeMap<Slot, Node> {
-        let mut writes = BTreeMap::new();
+    fn rewind(&mut self, length: usize) -> IdMap<Slot, Node> {
+        let mut writes = IdMap::new();
         for (slot, earlier) in self.undo.drain(length..).rev() {
             if let Some(value) = std::mem::replace(&mut self.written[slot], earlier) {
-                writes.entry(slot).or_insert(value);
+                writes.get_or_insert_with(slot, || value);
             }
         }
         writes
@@ -207,7 +208,7 @@ impl<'s> Symbolic<'s> {
                 }
                 Instruction::Abort => self.aborted = self.diagrams.or(self.aborted, path),
                 Instruction::Branch(arms) | Instruction::Switch(_, arms) => {
-                    let mut merged: BTreeMap<Slot, Node> = BTreeMap::new();
+                    let mut merged: IdMap<Slot, Node> = IdMap::new();
                     let mut untaken = TRUE;
                     for (condition, block) in arms {
                         let holds = self.evaluate(condition);
@@ -216,9 +217,9 @@ impl<'s> Symbolic<'s> {
                         if path != FALSE {
                             let length = self.undo.len();
                             self.execute(block, path);
-                            for (slot, value) in self.rewind(length) {
+                            for (slot, &value) in &self.rewind(length) {
                                 let otherwise = merged
-                                    .get(&slot)
+                                    .get(slot)
                                     .copied()
                                     .unwrap_or_else(|| self.value(slot));
                                 merged.insert(slot, self.diagrams.choose(taken, value, otherwise));
@@ -228,7 +229,7 @@ impl<'s> Symbolic<'s> {
                             untaken = self.diagrams.without(untaken, holds);
                         }
                     }
-                    for (slot, value) in merged {
+                    for (slot, &value) in &merged {
                         self.write(slot, value);
                     }
                 }
@@ -241,7 +242,11 @@ impl<'s> Symbolic<'s> {
         self.aborted = FALSE;
         self.marks.clear();
         self.execute(program, TRUE);
-        let mut writes: Vec<(Slot, Node)> = self.rewind(0).into_iter().collect();
+        let mut writes = self
+            .rewind(0)
+            .iter()
+            .map(|(slot, &value)| (slot, value))
+            .collect_vec();
         writes.retain(|&(slot, value)| {
             slot.0 < self.system.stored && Some(value) != self.before[slot]
         });
@@ -268,7 +273,7 @@ impl<'s> Symbolic<'s> {
             self.step(&step.body, enabled)
         });
         Steps {
-            list: list.collect(),
+            list: list.collect_vec(),
             at_rest,
         }
     }
@@ -288,7 +293,7 @@ impl<'s> Symbolic<'s> {
             );
         }
 
-        writes.sort_by_key(|&(slot, _)| std::cmp::Reverse(self.bits[slot].start));
+        writes.sort_by_cached_key(|&(slot, _)| usize::MAX - self.bits[slot].start as usize);
         let mut is_written = vec![false; self.is_input.len()];
         let mut node = completes;
         for (slot, value) in writes {
@@ -334,14 +339,14 @@ impl<'s> Symbolic<'s> {
 
     /// The set of one configuration.
     fn only(&mut self, configuration: &[i64]) -> Node {
-        let mut stored: Vec<Slot> = self
+        let mut stored = self
             .system
             .used
             .iter()
             .copied()
             .filter(|slot| slot.0 < configuration.len())
-            .collect();
-        stored.sort_by_key(|&slot| self.bits[slot].start);
+            .collect_vec();
+        stored.sort_by_cached_key(|&slot| self.bits[slot].start as usize);
         self.evaluate(&Expr::all(
             stored
                 .into_iter()

@@ -3,6 +3,7 @@
 use super::{Steps, Symbolic, SymbolicStep};
 use crate::interpret::program::{Expr, Mark};
 use crate::interpret::runner::{Answers, Runner, answering};
+use crate::lists::Collect;
 use crate::search::diagram::{Direction, FALSE, Node, Relation, TRUE};
 use crate::search::question::{Goal, Move, Trace};
 
@@ -20,7 +21,7 @@ impl Symbolic<'_> {
         let stored = (0..)
             .zip(&self.is_input)
             .filter(|(_, is_input)| !**is_input);
-        let bits: Vec<u32> = stored.map(|(bit, _)| bit).collect();
+        let bits = stored.map(|(bit, _)| bit).collect_vec();
         self.diagrams.count(set, &bits)
     }
 
@@ -257,7 +258,7 @@ impl Symbolic<'_> {
                     (self.system.slots[slot].min + code).min(self.system.slots[slot].max),
                 )
             })
-            .collect();
+            .collect_vec();
         Move {
             step: self.system.steps[step].id,
             answers,
