@@ -17,8 +17,7 @@ use std::{
     process::ExitCode,
 };
 
-use meadow_logic::{Assets, Change, Meadow, TICK, Tracers, script};
-use state_machine::inspect::Recorder;
+use meadow_logic::{Assets, Change, Meadow, TICK, script};
 
 use crate::{film::Film, scene::Scene};
 
@@ -60,12 +59,32 @@ fn options() -> Outcome<Options> {
 
 fn run() -> Outcome {
     let Options { out, trace } = options()?;
-    let recorder = match &trace {
-        Some(path) => Some(Recorder::create(path).map_err(about(path))?),
-        None => None,
-    };
-    let tracers = recorder.as_ref().map(Tracers::new);
+    match trace {
+        Some(trace) => play_traced(&out, &trace),
+        None => play(&out, |meadow, assets, stick, report| {
+            meadow.tick(assets, stick, report);
+        }),
+    }
+}
 
+#[cfg(feature = "trace")]
+fn play_traced(out: &Path, trace: &Path) -> Outcome {
+    let recorder = state_machine::inspect::Recorder::create(trace).map_err(about(trace))?;
+    let tracers = meadow_logic::Tracers::new(&recorder);
+    play(out, |meadow, assets, stick, report| {
+        meadow.tick_traced(assets, stick, &tracers, report);
+    })?;
+    recorder.flush().map_err(about(trace))?;
+    say(format_args!("wrote {}", trace.display()));
+    Ok(())
+}
+
+#[cfg(not(feature = "trace"))]
+fn play_traced(_out: &Path, _trace: &Path) -> Outcome {
+    Err("this build cannot trace: use `cargo run --example meadow -- --trace FILE`".into())
+}
+
+fn play(out: &Path, step: impl Fn(&mut Meadow, &Assets, [f32; 2], &dyn Fn(Change))) -> Outcome {
     let assets = Assets::load()?;
     let mut meadow = Meadow::new(&assets, script::SEED);
     let mut scene = Scene::load()?;
@@ -74,23 +93,16 @@ fn run() -> Outcome {
     for tick in 0..script::TICKS {
         let seconds = (TICK * tick).as_secs_f32();
         let report = |change: Change| say(format_args!("{seconds:5.2} s  {change}"));
-        match &tracers {
-            Some(tracers) => meadow.tick_traced(&assets, script::stick(tick), tracers, report),
-            None => meadow.tick(&assets, script::stick(tick), report),
-        }
+        step(&mut meadow, &assets, script::stick(tick), &report);
         if tick % TICKS_PER_PICTURE == 0 {
             film.add(&scene.draw(&assets, &meadow)?, HUNDREDTHS_PER_PICTURE);
         }
     }
 
     let gif = film.encode(scene.palette())?;
-    fs::write(&out, gif).map_err(about(&out))?;
+    fs::write(out, gif).map_err(about(out))?;
     say(format_args!("hash {:016x}", meadow.hash()));
     say(format_args!("wrote {}", out.display()));
-    if let Some((path, recorder)) = trace.zip(recorder) {
-        recorder.flush().map_err(about(&path))?;
-        say(format_args!("wrote {}", path.display()));
-    }
     Ok(())
 }
 
