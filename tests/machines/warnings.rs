@@ -49,6 +49,37 @@ fn ignored_in_one_region_is_quiet_if_the_ignore_holds_or_is_local() {
 }
 
 #[test]
+fn outrun_timer_is_quiet_if_the_longer_delay_can_pass() {
+    state_machine! {
+        #[deny(state_machine::outrun_timer)]
+        machine Sentry;
+        context sees_foe: bool;
+        states { Look, Pace, Wait(bool), group Post { Stand, Sit }, group Watch { Scan, Doze }, Away }
+        transitions {
+            Look + after(1s) if *sees_foe => Away,
+            Look + after(2s)              => Pace,
+            Pace + after(1s)              => stay,
+            Pace + after(2s)              => Wait(*sees_foe),
+            Wait(true) + after(1s)        => Away,
+            Wait + after(2s)              => Post,
+            Post + after(1s)              => Stand,
+            Stand + after(2s)             => Sit,
+            Sit + after(1s)               => Watch,
+            Watch + after(2s)             => Away,
+            Scan + after(3s)              => Doze,
+            Doze + after(1s)              => Look,
+            Away + after(1s)              => resume Watch,
+        }
+    }
+    let mut sentry = Sentry::new(&mut false);
+    let dozes = (0..20).any(|_| {
+        sentry.update(std::time::Duration::from_secs(1), &mut false);
+        sentry.is_in(SentryId::Doze)
+    });
+    assert!(dozes);
+}
+
+#[test]
 fn spent_timer_is_quiet_if_some_way_out_remains() {
     state_machine! {
         #[deny(state_machine::spent_timer)]

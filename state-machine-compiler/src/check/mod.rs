@@ -12,6 +12,7 @@ mod reachability;
 mod regions;
 mod rules;
 mod states;
+mod timers;
 mod warnings;
 
 use self::facts::Facts;
@@ -85,7 +86,8 @@ const CHECKS: &[Check] = &[
     check("resets_region",         Severity::Warning, Needs::NoErrors, regions::resets_region),
     check("ignored_in_one_region", Severity::Warning, Needs::NoErrors, regions::ignored_in_one_region),
     check("preempted_defer",       Severity::Warning, Needs::NoErrors, inner::preempted_defer),
-    check("spent_timer",           Severity::Warning, Needs::NoErrors, warnings::spent_timer),
+    check("spent_timer",           Severity::Warning, Needs::NoErrors, timers::spent_timer),
+    check("outrun_timer",          Severity::Warning, Needs::NoErrors, timers::outrun_timer),
     check("skipped_action",        Severity::Warning, Needs::NoErrors, warnings::skipped_action),
     check("var_out_of_range",      Severity::Warning, Needs::NoErrors, warnings::var_out_of_range),
 ];

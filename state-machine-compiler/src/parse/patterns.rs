@@ -5,7 +5,7 @@ use syn::Result;
 use syn::parse::ParseStream;
 
 use super::text::text;
-use super::tokens::{eat, eat_punct, fields_group, ident, place_since, since};
+use super::tokens::{bare_name, eat, eat_punct, fields_group, place_since, since};
 use crate::lists::Collect;
 use crate::mistake::Place;
 use crate::rust::{contents, is_punct};
@@ -37,7 +37,7 @@ pub fn pattern(input: ParseStream, what: &str) -> Result<Pattern> {
     let start = input.cursor();
     let (name, fields) = match eat(input, "_") {
         Some(span) => (Ident::new("_", span), None),
-        None => (ident(input, what)?, fields_group(input)?),
+        None => (bare_name(input, what)?, fields_group(input)?),
     };
     Ok(Pattern {
         text: match fields {

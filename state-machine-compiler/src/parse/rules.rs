@@ -8,7 +8,8 @@ use super::code::{code, expression};
 use super::patterns::{alternatives, pattern};
 use super::text::{saved_text, text};
 use super::tokens::{
-    eat, eat_punct, expected, fields_group, ident, peek_word, place_since, since, skip_all,
+    bare_name, eat, eat_punct, expected, fields_group, ident, peek_word, place_since, since,
+    skip_all,
 };
 use crate::lists::Collect;
 use crate::mistake::Mistakes;
@@ -75,6 +76,11 @@ pub fn rule(input: ParseStream, attrs: Attrs, mistakes: &mut Mistakes) -> Result
 
     if peek_word(input, "if") {
         let message = "a guard goes before `=>`\nwrite `Source + Event if condition => Target`";
+        return Err(Error::new(input.span(), message));
+    }
+    if body.action.is_none() && is_at_code(input) {
+        let message = "a rule's code needs a keyword\n\
+                       write `do` before it, or `set` if it changes one of the `vars`";
         return Err(Error::new(input.span(), message));
     }
 
@@ -299,7 +305,7 @@ pub fn targets(input: ParseStream, what: &str, mistakes: &mut Mistakes) -> Resul
 }
 
 fn value(input: ParseStream, what: &str, mistakes: &mut Mistakes) -> Result<Value> {
-    let name = ident(input, what)?;
+    let name = bare_name(input, what)?;
     let fields = fields_group(input)?.map(|group| code(&[group.into()], mistakes));
     Ok(Value { name, fields })
 }
@@ -307,6 +313,19 @@ fn value(input: ParseStream, what: &str, mistakes: &mut Mistakes) -> Result<Valu
 fn ahead(input: ParseStream) -> Vec<TokenTree> {
     let all = std::iter::successors(input.cursor().token_tree(), |(_, rest)| rest.token_tree());
     all.map(|(token, _)| token).take(4).collect_vec()
+}
+
+/// Whether what follows looks like Rust, and cannot begin a rule.
+fn is_at_code(input: ParseStream) -> bool {
+    match &ahead(input)[..] {
+        [TokenTree::Ident(_), TokenTree::Group(_), rest @ ..] => is_punct(rest.first(), ','),
+        [TokenTree::Ident(_), rest @ ..] => {
+            is_punct(rest.first(), '.')
+                || is_punct(rest.first(), '!')
+                || starts_with_assignment(rest)
+        }
+        ahead => is_punct(ahead.first(), '*'),
+    }
 }
 
 /// `set` is a keyword only before a name, where no expression could have it.

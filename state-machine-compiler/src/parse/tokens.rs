@@ -42,6 +42,16 @@ pub fn ident(input: ParseStream, what: &str) -> Result<Ident> {
     }
 }
 
+/// The name of a state or an event.
+pub fn bare_name(input: ParseStream, what: &str) -> Result<Ident> {
+    let name = ident(input, what)?;
+    if input.peek(Token![::]) {
+        let message = format!("a table names states and events without a path\nremove `{name}::`");
+        return Err(Error::new(name.span(), message));
+    }
+    Ok(name)
+}
+
 /// Takes `(..)` or `{..}` if one comes next.
 pub fn fields_group(input: ParseStream) -> Result<Option<Group>> {
     let next = input

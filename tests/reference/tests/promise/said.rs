@@ -53,6 +53,7 @@ impl Said {
         for mistake in [
             lint(chart, "unreachable_state"),
             lint(chart, "shadowed_rule"),
+            lint(chart, "outrun_timer"),
         ]
         .concat()
         {
