@@ -6,8 +6,10 @@ source .ci/engines.sh
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# The picture in the docs is what the example draws today.
-cargo run --locked --quiet --example meadow -- --out "$scratch/meadow.gif" > "$scratch/rust"
+cargo clippy --locked --quiet -p meadow --examples --no-default-features -- -D warnings
+
+# The picture in the docs is what the README's first command draws today.
+cargo --locked --quiet meadow --out "$scratch/meadow.gif" > "$scratch/rust"
 cmp "$scratch/meadow.gif" docs/images/meadow.gif
 
 python3 -B examples/meadow-logic/art/draw.py "$scratch"

@@ -1,25 +1,11 @@
 //! A trace, as `cargo state-machine view` reads it: first a part, and then the rest.
 
 #![no_main]
-#![expect(dead_code, reason = "the rest of the command is left out")]
-
-// The command is a program and not a library, so its reader is compiled in here.
-#[path = "../../state-machine-cli/src/chart.rs"]
-mod chart;
-#[path = "../../state-machine-cli/src/limits.rs"]
-mod limits;
-#[path = "../../state-machine-cli/src/stamp.rs"]
-mod stamp;
-#[path = "../../state-machine-cli/src/trace/mod.rs"]
-mod trace;
-#[path = "../../state-machine-cli/src/words.rs"]
-mod words;
 
 use std::io::Write;
 
+use state_machine_cli::trace::{Instance, Trace, held_chart};
 use tempfile::NamedTempFile;
-
-use crate::trace::{Instance, Trace, held_chart};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut file = NamedTempFile::new().unwrap();

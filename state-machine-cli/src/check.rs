@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use state_machine_cli::words::counted;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{CfgOptions, Project, manifest_around};
-use crate::words::counted;
 
 #[derive(clap::Args)]
 pub struct Options {

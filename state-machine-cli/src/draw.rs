@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
+use state_machine_cli::chart::Chart;
+use state_machine_cli::limits;
+use state_machine_cli::words::quoted;
 use state_machine_compiler::outline::Outline;
 
-use crate::chart::Chart;
 use crate::diagnostic::Diagnostic;
 use crate::diagram;
-use crate::limits;
 use crate::source::{Catalogue, CfgOptions, Entry};
-use crate::words::quoted;
 
 #[derive(clap::Args)]
 pub struct Options {

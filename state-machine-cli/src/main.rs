@@ -2,18 +2,13 @@
 
 #![forbid(unsafe_code)]
 
-mod chart;
 mod check;
 mod diagnostic;
 mod diagram;
 mod draw;
-mod limits;
 mod source;
 mod source_file;
-mod stamp;
-mod trace;
 mod view;
-mod words;
 
 use std::ffi::OsString;
 use std::io;
@@ -22,6 +17,7 @@ use std::process::ExitCode;
 use annotate_snippets::{Group, Level, Renderer};
 use anyhow::Result;
 use clap::Parser;
+use state_machine_cli::limits;
 
 /// Checks, draws and simulates `state_machine!` tables, without building the crate
 #[derive(Parser)]

@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-
-use crate::limits;
+use state_machine_cli::limits;
 
 #[derive(Debug)]
 pub struct SourceFile {

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use state_machine::inspect::format::{Effect, Entry, Kind, Rule, Target};
+use state_machine_cli::chart::{Chart, effect_word};
 use textwrap::WordSeparator;
 use textwrap::core::Word;
-
-use crate::chart::{Chart, effect_word};
 
 /// Labels are broken into lines of this many characters, and cut short after that many lines.
 const LINE_WIDTH: usize = 30;

@@ -7,11 +7,11 @@ mod layout;
 mod paint;
 
 use anyhow::{Result, ensure};
+use state_machine_cli::chart::Chart;
+use state_machine_cli::limits;
 
 use self::graph::Graph;
 pub use self::languages::compiled;
-use crate::chart::Chart;
-use crate::limits;
 
 /// A whole document, which follows the reader's light or dark scheme.
 pub fn svg(chart: &Chart) -> Result<String> {

@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
 use cargo_platform::{Cfg, CfgExpr};
-
-use crate::words::quoted;
+use state_machine_cli::words::quoted;
 
 /// A package's `[features]`.
 pub type FeatureTable = BTreeMap<String, Vec<String>>;

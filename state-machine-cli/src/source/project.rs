@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use cargo_metadata::{MetadataCommand, Package};
+use state_machine_cli::stamp::Stamp;
 use walkdir::{DirEntry, WalkDir};
 
 use super::cfg::{CfgOptions, FeatureTable, Flags};
@@ -13,7 +14,6 @@ use super::scan::{ModuleFile, scan};
 use super::table::Table;
 use crate::diagnostic::Diagnostic;
 use crate::source_file::SourceFile;
-use crate::stamp::Stamp;
 
 const MANIFEST: &str = "Cargo.toml";
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use state_machine_cli::limits;
 
 use crate::diagnostic::Diagnostic;
-use crate::limits;
 use crate::source_file::{Location, SourceFile};
 
 const MACRO: &str = "state_machine";

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use cargo_platform::CfgExpr;
 use proc_macro2::TokenStream;
+use state_machine_cli::words::{counted, quoted};
 use state_machine_compiler::analysis::{Analysis, Claim, Part};
 use state_machine_compiler::outline::Outline;
 use state_machine_compiler::{Evidence, Level, Mistake, ON_LINE, Place, Verdict};
@@ -12,7 +13,6 @@ use super::cfg::Flags;
 use super::scan::Call;
 use crate::diagnostic::Diagnostic;
 use crate::source_file::Location;
-use crate::words::{counted, quoted};
 
 /// It holds text and not tokens, since tokens cannot leave the thread that made them.
 #[derive(Clone, Debug)]

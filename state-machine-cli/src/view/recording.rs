@@ -6,15 +6,15 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use state_machine::inspect::format::{self, Call, Effect, Outcome, Round, Trigger};
+use state_machine_cli::chart::Chart;
+use state_machine_cli::limits;
+use state_machine_cli::trace::{Instance, Trace, held_chart};
+use state_machine_cli::words::counted;
 use state_machine_compiler::simulator::Reason;
 
 use super::shown::{Highlight, Machine, Note, NoteKind, Step};
 use super::subject::{Answers, Subject};
-use crate::chart::Chart;
 use crate::diagnostic::Diagnostic;
-use crate::limits;
-use crate::trace::{Instance, Trace, held_chart};
-use crate::words::counted;
 
 /// The page asks for an instance's steps this many at a time.
 const STEPS_PER_PAGE: usize = 50;

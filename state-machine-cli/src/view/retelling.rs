@@ -1,11 +1,11 @@
 //! The rounds that the compiler gives, as steps of a timeline.
 
+use state_machine_cli::chart::Chart;
 use state_machine_compiler::outline::Outline;
 use state_machine_compiler::run::{Cause, Round, Run};
 use state_machine_compiler::simulator::Reason;
 
 use super::shown::{Highlight, Note, Step};
-use crate::chart::Chart;
 
 /// Tells rounds one after another, since a step lights up the arrows from where the last one ended.
 pub struct Reteller<'a> {

@@ -12,12 +12,12 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde::Serialize;
+use state_machine_cli::limits;
 use tokio::net::TcpListener;
 
 use super::page;
 use super::simulation::Action;
 use super::subject::Subject;
-use crate::limits;
 
 struct Session {
     subject: Box<dyn Subject>,

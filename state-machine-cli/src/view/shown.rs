@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 use state_machine::inspect::format::Effect;
+use state_machine_cli::chart::Chart;
 use state_machine_compiler::simulator::Reason;
 
-use crate::chart::Chart;
 use crate::diagram;
 use crate::source::CheckedClaim;
 

@@ -6,13 +6,13 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use state_machine_cli::chart::Chart;
+use state_machine_cli::limits;
 use state_machine_compiler::outline::Outline;
 use state_machine_compiler::simulator::{LoggedRound, QuestionKind, Simulator, Stop};
 
 use super::retelling::Reteller;
 use super::shown::Step;
-use crate::chart::Chart;
-use crate::limits;
 
 /// The timeline has this many of the latest rounds.
 const SHOWN_ROUNDS: usize = 500;

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
+use state_machine_cli::chart::Chart;
 use state_machine_compiler::analysis::Part;
 
 use super::retelling::Reteller;
 use super::shown::{Machine, Problem};
 use super::simulation::{Action, Simulation};
 use super::subject::{Answers, Subject};
-use crate::chart::Chart;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Catalogue, CfgOptions};
 use crate::source_file::Location;
