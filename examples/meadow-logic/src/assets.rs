@@ -4,17 +4,16 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::error::Error;
 
-use anim::{Animator, AnimatorBuilder, Atlas, Library, MarkerId, Pose, Sheet};
+use anim::{Animator, Atlas};
 use wander::{Area, Map, Wander};
+
+use crate::clips;
 
 /// The width and height of the meadow.
 pub const SIZE: [f32; 2] = [320.0, 180.0];
 
 /// The point of a frame that stands on the character's position.
 pub const FEET: [f32; 2] = [16.0, 24.0];
-
-/// The sprite sheet's layout and clips, as Aseprite JSON. Every [`Skin`] has this layout.
-pub const SHEET: &str = include_str!("../assets/folk.json");
 
 /// A PNG file of `assets/`.
 #[derive(Clone, Copy, Debug)]
@@ -82,23 +81,6 @@ fn walls() -> Result<Map, wander::Error> {
     Map::from_fn([rows[0].len(), rows.len()], TILE, |x, y| rows[y][x] == b'#')?.with_radius(RADIUS)
 }
 
-/// Finds every pose among the [`SHEET`]'s clips.
-///
-/// # Errors
-///
-/// If a clip is missing.
-pub fn animator(clips: Library) -> Result<Animator, anim::Error> {
-    let poses = ["idle", "walk", "run", "attack", "hurt"].map(Pose::four_way);
-    poses
-        .into_iter()
-        .fold(Animator::builder(), AnimatorBuilder::pose)
-        .by_speed("move", [("idle", 0.0), ("walk", 1.0), ("run", 32.0)])
-        .build(clips)
-}
-
-/// Marks the frame of an attack on which the blade comes down. The sheet has it as user data.
-pub(crate) const HIT: MarkerId = MarkerId::of("hit");
-
 /// The definitions that all characters share. Nothing here changes during play.
 #[derive(Clone, Debug)]
 pub struct Assets {
@@ -117,17 +99,16 @@ pub struct Assets {
 }
 
 impl Assets {
-    /// Reads the [`SHEET`] and checks the settings.
+    /// Checks the clips and the settings.
     ///
     /// # Errors
     ///
     /// If an edit broke either.
     pub fn load() -> Result<Self, Box<dyn Error>> {
-        let sheet = Sheet::parse(SHEET)?;
         let on_foot = || Wander::builder().arrive_radius(1.0).min_distance(16.0);
         Ok(Self {
-            atlas: sheet.atlas().clone(),
-            animator: animator(sheet.library()?)?,
+            atlas: clips::grid().atlas()?,
+            animator: clips::animator(clips::library()?)?,
             walls: walls()?,
             stroll: on_foot()
                 .speed(18.0)

@@ -6,8 +6,8 @@ use anim::EventKind::{self, Complete, Marker};
 use state_machine::state_machine;
 use wander::{Hooks, Routes};
 
-use crate::assets::HIT;
 use crate::audience::Audience;
+use crate::clips::HIT;
 use crate::{Actor, Assets, Body, Shared};
 
 const SIGHT: f32 = 52.0;

@@ -29,6 +29,7 @@ extern crate alloc;
 mod actor;
 mod assets;
 mod audience;
+mod clips;
 mod guard;
 mod hero;
 mod meadow;
@@ -36,7 +37,8 @@ pub mod script;
 mod villager;
 
 pub use actor::{Actor, Body, Shared};
-pub use assets::{Assets, FEET, GROUND, Image, SHEET, SIZE, Skin, animator};
+pub use assets::{Assets, FEET, GROUND, Image, SIZE, Skin};
+pub use clips::{SHEET, animator};
 pub use guard::{Guard, GuardMind, GuardMindEvent, GuardMindId, GuardMindState};
 pub use hero::{Hero, HeroMind, HeroMindEvent, HeroMindId, HeroMindState, ahead};
 #[cfg(feature = "inspect")]

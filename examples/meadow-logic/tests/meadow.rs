@@ -15,6 +15,22 @@ fn play(assets: &Assets, meadow: &mut Meadow, ticks: std::ops::Range<u32>) {
 }
 
 #[test]
+fn the_clips_are_those_of_the_sheet_that_the_plugins_read() {
+    let sheet = anim::Sheet::parse(meadow_logic::SHEET).unwrap();
+    let assets = Assets::load().unwrap();
+    let cells = |atlas: &anim::Atlas| -> Vec<_> {
+        let frames = atlas.frames().iter();
+        frames.map(|it| (it.position, it.size)).collect()
+    };
+    assert_eq!(cells(&assets.atlas), cells(sheet.atlas()));
+    let read = sheet.library().unwrap();
+    assert_eq!(
+        Vec::from_iter(assets.animator.library().clips()),
+        Vec::from_iter(read.clips())
+    );
+}
+
+#[test]
 fn the_script_shows_every_state() {
     let (assets, mut meadow) = start();
     let mut entered = Vec::new();
