@@ -51,3 +51,27 @@ fn table_of_more_than_256_states_finds_its_next_state() {
     long.send(LongEvent::Back);
     assert_eq!(long.id(), LongId::A1);
 }
+
+#[test]
+fn ignored_event_drops_no_state() {
+    use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+    static DROPS: AtomicU32 = AtomicU32::new(0);
+    state_machine! {
+        machine Door;
+        states { Shut, Open }
+        events { Push, Pull }
+        transitions { Shut + Push => Open, Open + Pull => Shut, _ + _ => ignore }
+    }
+    impl Drop for DoorState {
+        fn drop(&mut self) {
+            DROPS.fetch_add(1, Relaxed);
+        }
+    }
+    let mut door = Door::new();
+    let before = DROPS.load(Relaxed);
+    door.send(DoorEvent::Pull);
+    assert_eq!(DROPS.load(Relaxed), before);
+    door.send(DoorEvent::Push);
+    assert_eq!(DROPS.load(Relaxed), before + 1);
+}

@@ -36,9 +36,9 @@ impl Emitter<'_> {
     fn find_cell(&self) -> TokenStream {
         let events = number(self.model.events.len());
         quote! {
-            let from = __sm::id(&*machine);
-            let column = __column(&event);
-            let cell = from as usize * #events + column;
+            let __from = __sm::id(&*machine);
+            let __event_column = __column(&event);
+            let __cell = __from as usize * #events + __event_column;
         }
     }
 
@@ -72,7 +72,7 @@ impl Emitter<'_> {
         }
         let find_cell = self.find_cell();
         let has_rule = Literal::byte_string(&has_rule);
-        Some(quote!(#find_cell if #has_rule[cell] == 0 { return __sm::Report::nothing(); }))
+        Some(quote!(#find_cell if #has_rule[__cell] == 0 { return __sm::Report::nothing(); }))
     }
 
     fn runs_no_code(&self) -> bool {
@@ -118,23 +118,27 @@ impl Emitter<'_> {
         let nexts = cells.iter().map(|&(next, _)| next).collect_vec();
         let next = self.next_state(&nexts);
         let runtime = &self.names.runtime;
+        let state = &self.names.enums[ROOT_REGION];
         let find_cell = self.find_cell();
         let firing = number(self.bare_firing(TriggerId(0)));
         let [stayed, changed] =
             [Answer::Stayed, Answer::Changed].map(|answer| number(answer as usize));
         Some(quote! {
             #find_cell
-            queue.firing = #firing + column as u32;
-            machine.state = ::core::clone::Clone::clone(#next);
-            match #answers[cell] {
-                #changed => #runtime::Outcome::Changed { from, to: __id_0(&machine.state) },
+            queue.firing = #firing + __event_column as u32;
+            // To store the same state again saves a branch, but the game's `Drop` would see it.
+            if !::core::mem::needs_drop::<#state>() || #answers[__cell] == #changed {
+                machine.state = ::core::clone::Clone::clone(#next);
+            }
+            match #answers[__cell] {
+                #changed => #runtime::Outcome::Changed { from: __from, to: __id_0(&machine.state) },
                 #stayed => #runtime::Outcome::Stayed,
                 _ => #runtime::Outcome::Ignored,
             }
         })
     }
 
-    /// A reference to the state that `cell` leads to. `nexts` has its position for each cell.
+    /// A reference to the state that `__cell` leads to. `nexts` has its position for each cell.
     fn next_state(&self, nexts: &[usize]) -> TokenStream {
         let tree = self.tree;
         let listed = |positions: Vec<usize>, index: TokenStream| {
@@ -148,7 +152,7 @@ impl Emitter<'_> {
             quote!({ const __STATES: &[#state; #length] = &[#(#states),*]; &__STATES[#index] })
         };
         if nexts.len() <= MOST_SPELT_CELLS {
-            return listed(nexts.to_vec(), quote!(cell));
+            return listed(nexts.to_vec(), quote!(__cell));
         }
         let bytes = |byte: usize| {
             let bytes = nexts.iter().map(|next| next.to_le_bytes()[byte]);
@@ -156,10 +160,10 @@ impl Emitter<'_> {
         };
         let low = bytes(0);
         let next = if tree.states().len() <= 256 {
-            quote!(#low[cell])
+            quote!(#low[__cell])
         } else {
             let high = bytes(1);
-            quote!(u16::from_le_bytes([#low[cell], #high[cell]]))
+            quote!(u16::from_le_bytes([#low[__cell], #high[__cell]]))
         };
         // A `match` on the index would test its range, and the optimiser makes that test a branch.
         // Never one, since clippy denies `% 1`.

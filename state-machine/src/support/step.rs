@@ -281,6 +281,7 @@ macro_rules! __step {
             #[inline]
             $($async)* fn ensure_started(&mut self) {
                 if !<$M as __sm::Storage>::started(self.machine) {
+                    ::core::hint::cold_path();
                     $crate::__trace!(self.queue, start_or_stop(self.machine, true));
                     <$Engine>::begin(self.machine);
                     <$Engine>::enter_all(self.machine, self.context, &mut self.queue)$($await)*;

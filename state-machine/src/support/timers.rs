@@ -2,6 +2,7 @@
 //!
 //! A slot holds the time left to a deadline. States that are never active together share slots.
 
+use core::hint::cold_path;
 use core::ops::Range;
 use core::time::Duration;
 
@@ -108,9 +109,14 @@ pub fn share_of<M: Storage>(machine: &M, left: Duration) -> Duration {
 /// Whether an update has nothing to do but [`advance`].
 #[inline]
 pub fn only_counts_down<M: Storage>(machine: &M, dt: Duration) -> bool {
-    !(M::SETTLES || M::HAS_UPDATE_HOOKS || M::HOLDS_MACHINES || M::HAS_DELAY_EXPRESSIONS)
-        && M::started(machine)
-        && all_outlast(machine, dt)
+    if M::SETTLES || M::HAS_UPDATE_HOOKS || M::HOLDS_MACHINES || M::HAS_DELAY_EXPRESSIONS {
+        return false;
+    }
+    let is_idle = M::started(machine) && all_outlast(machine, dt);
+    if !is_idle {
+        cold_path();
+    }
+    is_idle
 }
 
 #[inline]
@@ -156,6 +162,8 @@ pub fn advance<M: Storage>(machine: &mut M, share: Duration) {
     for left in M::timers_mut(machine) {
         if *left < PENDING {
             *left -= nanos;
+        } else {
+            cold_path();
         }
     }
     for (clock, &state) in M::CLOCKS.iter().enumerate() {

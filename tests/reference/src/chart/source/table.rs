@@ -10,7 +10,7 @@ use crate::chart::{
 
 /// Random rules do all the things that these warn of.
 const WARNINGS: &str = "#[allow(state_machine::resets_region, state_machine::ignored_in_one_region, state_machine::preempted_defer, state_machine::spent_timer, \
- state_machine::skipped_action, state_machine::var_out_of_range)]";
+ state_machine::outrun_timer, state_machine::skipped_action, state_machine::var_out_of_range)]";
 
 /// What a line of the table declares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
