@@ -144,8 +144,10 @@ impl Wanderer {
         self.home
     }
 
-    /// Its top speed: [its own](Self::set_speed), or else that of the settings.
+    /// Its top speed: [its own](Self::set_speed), or else that of the settings. For how fast it
+    /// moves now, see [`velocity`](Self::velocity).
     #[must_use]
+    #[inline]
     pub fn speed(&self, wander: &Wander) -> f32 {
         self.own_speed.map_or(wander.speed(), OwnSpeed::get)
     }
