@@ -1,6 +1,6 @@
 //! Rules and hooks.
 
-use proc_macro2::{Literal, TokenTree};
+use proc_macro2::{Ident, Literal, TokenTree};
 use syn::parse::ParseStream;
 use syn::{Error, Result, Token};
 
@@ -18,6 +18,7 @@ use crate::syntax::{
     Assignment, Attrs, Body, Cause, CauseKind, Code, Delay, Effect, Entry, Hook, Length, Moment,
     Rule, Target, Value,
 };
+use crate::words::is_capitalised;
 
 /// `Idle => Run | Jump` gives one rule for each target.
 pub fn rule(input: ParseStream, attrs: Attrs, mistakes: &mut Mistakes) -> Result<Vec<Rule>> {
@@ -78,7 +79,7 @@ pub fn rule(input: ParseStream, attrs: Attrs, mistakes: &mut Mistakes) -> Result
         let message = "a guard goes before `=>`\nwrite `Source + Event if condition => Target`";
         return Err(Error::new(input.span(), message));
     }
-    if body.action.is_none() && is_at_code(input) {
+    if body.action.is_none() && body.raises.is_empty() && is_at_code(input) {
         let message = "a rule's code needs a keyword\n\
                        write `do` before it, or `set` if it changes one of the `vars`";
         return Err(Error::new(input.span(), message));
@@ -317,14 +318,26 @@ fn ahead(input: ParseStream) -> Vec<TokenTree> {
 
 /// Whether what follows looks like Rust, and cannot begin a rule.
 fn is_at_code(input: ParseStream) -> bool {
+    // These are attempts at a delay, a guard or a target, which `do` would not mend.
+    const NOT_CALLS: [&str; 10] = [
+        "after", "else", "guard", "history", "reenter", "resume", "set", "unless", "when", "while",
+    ];
+    let is_call = |name: &Ident| {
+        let name = name.to_string();
+        !is_capitalised(&name) && !NOT_CALLS.contains(&name.as_str())
+    };
     match &ahead(input)[..] {
-        [TokenTree::Ident(_), TokenTree::Group(_), rest @ ..] => is_punct(rest.first(), ','),
-        [TokenTree::Ident(_), rest @ ..] => {
-            is_punct(rest.first(), '.')
-                || is_punct(rest.first(), '!')
-                || starts_with_assignment(rest)
+        [TokenTree::Ident(name), TokenTree::Group(_), rest @ ..] => {
+            is_call(name) && (rest.is_empty() || is_punct(rest.first(), ','))
         }
-        ahead => is_punct(ahead.first(), '*'),
+        [TokenTree::Ident(name), bang, TokenTree::Group(_), ..] if is_punct(Some(bang), '!') => {
+            is_call(name)
+        }
+        [TokenTree::Ident(_), rest @ ..] => {
+            is_punct(rest.first(), '.') || starts_with_assignment(rest)
+        }
+        [star, TokenTree::Ident(_), ..] => is_punct(Some(star), '*'),
+        _ => false,
     }
 }
 

@@ -6,6 +6,7 @@ use syn::parse::ParseStream;
 use syn::{Error, Result, Token};
 
 use crate::mistake::{Mistakes, Place};
+use crate::words::is_capitalised;
 
 pub fn peek_word(input: ParseStream, word: &str) -> bool {
     input.cursor().ident().is_some_and(|(next, _)| next == word)
@@ -44,12 +45,31 @@ pub fn ident(input: ParseStream, what: &str) -> Result<Ident> {
 
 /// The name of a state or an event.
 pub fn bare_name(input: ParseStream, what: &str) -> Result<Ident> {
-    let name = ident(input, what)?;
-    if input.peek(Token![::]) {
-        let message = format!("a table names states and events without a path\nremove `{name}::`");
-        return Err(Error::new(name.span(), message));
+    let Some((prefix, last)) = path_ahead(input) else {
+        return ident(input, what);
+    };
+    // `game::reset` is code, and would be no better without its path.
+    let message = if is_capitalised(&last.to_string()) {
+        format!("a table names states and events without a path\nremove `{prefix}`")
+    } else {
+        format!("expected {what}, found `{prefix}{last}`")
+    };
+    Err(Error::new(input.span(), message))
+}
+
+/// Splits `a::b::C` into `a::b::` and `C`, if such a path comes next.
+fn path_ahead(input: ParseStream) -> Option<(String, Ident)> {
+    let ahead = input.fork();
+    let mut prefix = String::new();
+    loop {
+        let step = ahead.cursor().ident()?.0;
+        skip_one(&ahead);
+        if ahead.parse::<Token![::]>().is_err() {
+            return (!prefix.is_empty()).then_some((prefix, step));
+        }
+        prefix += &step.to_string();
+        prefix += "::";
     }
-    Ok(name)
 }
 
 /// Takes `(..)` or `{..}` if one comes next.

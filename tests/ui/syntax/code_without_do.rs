@@ -12,7 +12,7 @@ state_machine! {
         Patrol + See  => Chase hits += 1,
         Chase + Lost  => Patrol sulk(hp),
         Chase + Shout => stay println!("halt"),
-        _ + _         => ignore,
+        _ + _         => stay wait(hp)
     }
 }
 
