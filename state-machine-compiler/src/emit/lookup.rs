@@ -32,7 +32,7 @@ impl Emitter<'_> {
             && !tree.has_regions()
     }
 
-    /// Binds `from`, and its `cell` for `event`.
+    /// Binds `__from`, and the `__event_column` and `__cell` of `event`.
     fn find_cell(&self) -> TokenStream {
         let events = number(self.model.events.len());
         quote! {
