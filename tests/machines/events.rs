@@ -283,6 +283,31 @@ fn event_may_hold_events() {
 }
 
 #[test]
+fn generic_event_may_hold_events() {
+    struct Token;
+    const PAIR: usize = 2;
+    state_machine! {
+        machine Relay<T>;
+        context inbox: Vec<T>;
+        states { final On }
+        events { Item(T), Later(Box<RelayEvent<T>>), Both(Box<[RelayEvent<T>; PAIR]>) }
+        transitions {
+            On + Item(item) => stay do inbox.push(item),
+            On + Later | Both => ignore,
+        }
+    }
+    let later = RelayEvent::Later(Box::new(RelayEvent::Item(1)));
+    let both = RelayEvent::Both(Box::new([later.clone(), RelayEvent::Item(2)]));
+    assert_ne!(both, later);
+    assert_eq!(format!("{both:?}"), "Both([Later(Item(1)), Item(2)])");
+
+    // An item needs none of those traits.
+    let inbox = &mut Vec::new();
+    Relay::new(inbox).send(RelayEvent::Item(Token), inbox);
+    assert_eq!(inbox.len(), 1);
+}
+
+#[test]
 fn payload_may_be_another_type_with_the_name_of_the_event_enum() {
     mod os {
         pub struct WindowEvent(pub u8);

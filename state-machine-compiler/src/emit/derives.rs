@@ -3,16 +3,14 @@
 //! `#[derive]` would fail on a field that lacks the trait. A `where for<'a> T: Clone` bound is not
 //! checked until the impl is used, so the impl is simply absent.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::Path;
+use syn::{GenericArgument, Path, PathArguments, PathSegment, Type};
 
 use super::generics::Generic;
 use super::names::{number, unspanned};
 use crate::lists::Collect;
-use crate::rust::{add_names, is_punct, mentions, starts_with_signs};
+use crate::rust::mentions;
 use crate::syntax::Fields;
 
 pub const ALWAYS: [&str; 3] = ["Clone", "PartialEq", "Debug"];
@@ -91,20 +89,31 @@ impl Shape {
 /// Whether a field is no more than the type itself in containers, such as `Vec<Event>`. It then has
 /// whatever the type has, and a bound on it would send rustc round in a circle.
 fn only_nests(field: &TokenStream, own: &Ident) -> bool {
+    mentions(field, own, false) && syn::parse2(field.clone()).is_ok_and(|ty| holds_only(&ty, own))
+}
+
+fn holds_only(ty: &Type, own: &Ident) -> bool {
     const CONTAINERS: [&str; 6] = ["Box", "Vec", "VecDeque", "Option", "Rc", "Arc"];
-    let mut names = BTreeSet::new();
-    add_names(field.clone(), &mut names);
-    let tokens = field.clone().into_iter().collect_vec();
-    let is_module_or_lifetime = |&at: &usize| {
-        starts_with_signs(&tokens[at + 1..], "::") || is_punct(tokens[..at].last(), '\'')
-    };
-    for at in (0..tokens.len()).filter(is_module_or_lifetime) {
-        names.remove(&tokens[at].to_string());
+    match ty {
+        Type::Array(it) => holds_only(&it.elem, own),
+        Type::Group(it) => holds_only(&it.elem, own),
+        Type::Paren(it) => holds_only(&it.elem, own),
+        Type::Reference(it) => holds_only(&it.elem, own),
+        Type::Slice(it) => holds_only(&it.elem, own),
+        Type::Tuple(it) => it.elems.iter().all(|item| holds_only(item, own)),
+        Type::Path(it) => match it.path.segments.last() {
+            Some(last) if last.ident == *own => true,
+            Some(PathSegment {
+                ident,
+                arguments: PathArguments::AngleBracketed(list),
+            }) => {
+                CONTAINERS.iter().any(|name| ident == name)
+                    && matches!(list.args.first(), Some(GenericArgument::Type(item)) if holds_only(item, own))
+            }
+            _ => false,
+        },
+        _ => false,
     }
-    mentions(field, own, false)
-        && names
-            .iter()
-            .all(|name| own == name || CONTAINERS.contains(&name.as_str()))
 }
 
 /// Implements each of the named traits, for as far as the fields allow.
