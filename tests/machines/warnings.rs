@@ -80,6 +80,27 @@ fn outrun_timer_is_quiet_if_the_longer_delay_can_pass() {
 }
 
 #[test]
+fn outrun_timer_is_quiet_if_a_name_in_the_pattern_may_be_a_constant() {
+    #[expect(non_upper_case_globals, reason = "so that it looks like a binding")]
+    const full: u8 = 3;
+    state_machine! {
+        #[deny(state_machine::outrun_timer)]
+        machine Bow;
+        context power: u8;
+        states { Draw(u8), final Loose, final Slack }
+        initial Draw(1);
+        transitions {
+            Draw(full) + after(1s) => Loose do *power = full,
+            Draw + after(2s)       => Slack,
+        }
+    }
+    let power = &mut 0;
+    let mut bow = Bow::new(power);
+    bow.update(std::time::Duration::from_secs(2), power);
+    assert_eq!(bow.id(), BowId::Slack);
+}
+
+#[test]
 fn spent_timer_is_quiet_if_some_way_out_remains() {
     state_machine! {
         #[deny(state_machine::spent_timer)]

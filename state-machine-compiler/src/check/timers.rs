@@ -175,7 +175,8 @@ fn spent_timer_message(plan: &Plan, timer: TimerId, id: TransitionId) -> (String
 
 /// For each state, the shortest constant delay after which it is sure to be left, and a rule that does it.
 fn deadlines(plan: &Plan) -> IdMap<StateId, (u64, RuleId)> {
-    let trust = plan.trusting(Refutability::Binding);
+    // Rustc confirms no guess for a warning, so a name that may be a constant counts as one.
+    let trust = plan.trusting(Refutability::Irrefutable);
     let mut deadlines = IdMap::new();
     for (trigger, ids) in plan.table.triggers.iter().zip(plan.table.on.iter()) {
         let Trigger::Timer(timer) = *trigger else {
