@@ -80,8 +80,8 @@ fn outrun_timer_is_quiet_if_the_longer_delay_can_pass() {
 }
 
 #[test]
+#[expect(non_upper_case_globals, reason = "so that it looks like a binding")]
 fn outrun_timer_is_quiet_if_a_name_in_the_pattern_may_be_a_constant() {
-    #[expect(non_upper_case_globals, reason = "so that it looks like a binding")]
     const full: u8 = 3;
     state_machine! {
         #[deny(state_machine::outrun_timer)]
