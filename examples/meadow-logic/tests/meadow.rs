@@ -25,8 +25,8 @@ fn the_clips_are_those_of_the_sheet_that_the_plugins_read() {
     assert_eq!(cells(&assets.atlas), cells(sheet.atlas()));
     let read = sheet.library().unwrap();
     assert_eq!(
-        Vec::from_iter(assets.animator.library().clips()),
-        Vec::from_iter(read.clips())
+        assets.animator.library().clips().collect::<Vec<_>>(),
+        read.clips().collect::<Vec<_>>()
     );
 }
 
